@@ -1,0 +1,30 @@
+// Union-find on a flat array, by Rem's method with splicing. A parent is never larger than its
+// child, so a set's root is its smallest member and one ascending pass flattens the forest.
+#ifndef RBL_CORE_FOREST_H
+#define RBL_CORE_FOREST_H
+
+#include <stdint.h>
+
+static inline void rbl_forest_unite(uint32_t *parent, uint32_t a, uint32_t b) {
+    uint32_t above_a = parent[a];
+    uint32_t above_b = parent[b];
+    while (above_a != above_b) {
+        if (above_a > above_b) {
+            parent[a] = above_b;
+            if (a == above_a) {
+                return;
+            }
+            a = above_a;
+            above_a = parent[a];
+        } else {
+            parent[b] = above_a;
+            if (b == above_b) {
+                return;
+            }
+            b = above_b;
+            above_b = parent[b];
+        }
+    }
+}
+
+#endif

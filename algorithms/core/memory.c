@@ -1,0 +1,92 @@
+#include "algorithms/core/memory.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#include <unistd.h>
+#endif
+
+// glibc starts a large block 16 bytes into a page, so 48 more put the data on a cache line.
+typedef struct {
+    size_t bytes;
+    uint8_t padding[48 - sizeof(size_t)];
+} header;
+
+enum { SMALLEST_PAGE = 4096, HUGE_PAGE_WORTHWHILE = 4 << 20 };
+
+static void refund(rbl_memory *memory, size_t bytes) {
+    __atomic_sub_fetch(&memory->live, bytes, __ATOMIC_RELAXED);
+}
+
+static bool charge(rbl_memory *memory, size_t bytes) {
+    const size_t live = __atomic_add_fetch(&memory->live, bytes, __ATOMIC_RELAXED);
+    if (memory->limit != 0 && live > memory->limit) {
+        refund(memory, bytes);
+        return false;
+    }
+    return true;
+}
+
+static bool byte_count(size_t count, size_t element_size, size_t *bytes) {
+    return !__builtin_mul_overflow(count, element_size, bytes) && *bytes < SIZE_MAX / 4;
+}
+
+// Walks through a large grid miss the TLB at nearly every row unless its pages are huge.
+static void *hand_out(header *block, size_t bytes) {
+    block->bytes = bytes;
+#ifdef MADV_HUGEPAGE
+    if (bytes >= HUGE_PAGE_WORTHWHILE) {
+        const size_t into_page = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+        (void)madvise((char *)block - into_page, into_page + sizeof *block + bytes, MADV_HUGEPAGE);
+    }
+#endif
+    return block + 1;
+}
+
+void *rbl_allocate(rbl_memory *memory, size_t count, size_t element_size) {
+    size_t bytes = 0;
+    if (!byte_count(count, element_size, &bytes) || !charge(memory, bytes)) {
+        return NULL;
+    }
+    header *block = calloc(1, sizeof *block + bytes);
+    if (!block) {
+        refund(memory, bytes);
+        return NULL;
+    }
+    return hand_out(block, bytes);
+}
+
+void rbl_free(rbl_memory *memory, void *block) {
+    if (block) {
+        header *start = (header *)block - 1;
+        refund(memory, start->bytes);
+        free(start);
+    }
+}
+
+void *rbl_grow(rbl_memory *memory, void *block, size_t *capacity, size_t needed,
+               size_t element_size) {
+    const size_t roomy = *capacity + *capacity / 2 + 16;
+    const size_t count = needed > roomy ? needed : roomy;
+    header *old = block ? (header *)block - 1 : NULL;
+    const size_t old_bytes = old ? old->bytes : 0;
+    size_t bytes = 0;
+    if (!byte_count(count, element_size, &bytes) || !charge(memory, bytes - old_bytes)) {
+        return block;
+    }
+    header *moved = realloc(old, sizeof *moved + bytes);
+    if (!moved) {
+        refund(memory, bytes - old_bytes);
+        return block;
+    }
+    *capacity = count;
+    return hand_out(moved, bytes);
+}
+
+void rbl_touch(void *block, size_t bytes) {
+    volatile uint8_t *data = block;
+    for (size_t i = 0; i < bytes; i += SMALLEST_PAGE) {
+        data[i] = data[i];
+    }
+}

@@ -1,0 +1,55 @@
+// The counted allocator. It enforces a limit, and `live` returning to zero is the leak test.
+// Every function may be called from several threads on one rbl_memory.
+#ifndef RBL_CORE_MEMORY_H
+#define RBL_CORE_MEMORY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+// Zero-initialise for an allocator with no limit.
+typedef struct {
+    size_t limit; // bytes; 0 means none
+    size_t live;  // bytes allocated now
+} rbl_memory;
+
+// Returns `count` zeroed elements, or NULL. Release them with rbl_free.
+void *rbl_allocate(rbl_memory *memory, size_t count, size_t element_size);
+
+// Accepts NULL.
+void rbl_free(rbl_memory *memory, void *block);
+
+// Returns `block` moved to hold at least `needed` elements and updates `*capacity`. New elements
+// are not zeroed. On failure it returns `block` and leaves `*capacity` as it was.
+void *rbl_grow(rbl_memory *memory, void *block, size_t *capacity, size_t needed,
+               size_t element_size);
+
+// Maps the pages of a block now, so that the first step to use them does not wait for the kernel.
+void rbl_touch(void *block, size_t bytes);
+
+#define RBL_NEW(memory, type, count) ((type *)rbl_allocate((memory), (count), sizeof(type)))
+
+// A growable array of `type`. Zero-initialise it; release it with rbl_free(memory, array.items).
+#define RBL_ARRAY(type) \
+    struct { \
+        type *items; \
+        size_t count, capacity; \
+    }
+
+// True if `array` (an RBL_ARRAY) can now hold `needed` elements.
+#define RBL_RESERVE(memory, array, needed) \
+    ((needed) <= (array).capacity || \
+     ((array).items = \
+          rbl_grow((memory), (array).items, &(array).capacity, (needed), sizeof *(array).items), \
+      (needed) <= (array).capacity))
+
+// As RBL_RESERVE, and maps the pages. For setup, on behalf of the steps.
+#define RBL_PREPARE(memory, array, needed) \
+    (RBL_RESERVE(memory, array, needed) && \
+     (rbl_touch((array).items, (needed) * sizeof *(array).items), true))
+
+// True if the value was appended.
+#define RBL_PUSH(memory, array, ...) \
+    (RBL_RESERVE(memory, array, (array).count + 1) && \
+     ((array).items[(array).count++] = (__VA_ARGS__), true))
+
+#endif
