@@ -1,0 +1,93 @@
+#include "scenarios/error.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { LONGEST_COMPARED = 64 };
+
+static bool silenced;
+
+GQuark rbl_bad_input_quark(void) { return g_quark_from_static_string("rubble-bad-input"); }
+
+void rbl_silence_warnings(void) { silenced = true; }
+
+void rbl_warn(const char *format, ...) {
+    if (silenced) {
+        return;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (g_quark_try_string(message) == 0) {
+        g_quark_from_string(message);
+        g_autofree char *line = rbl_printable(message);
+        fprintf(stderr, "rubble: warning: %s\n", line);
+    }
+}
+
+char *rbl_printable(const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *line = g_string_new(NULL);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        const gunichar letter = g_utf8_get_char(at);
+        g_string_append_unichar(line, g_unichar_iscntrl(letter) ? 0xfffd : letter);
+    }
+    return g_string_free(line, FALSE);
+}
+
+// Insertions, deletions, substitutions and swaps of neighbours, ignoring case.
+static size_t edit_distance(const char *a, const char *b) {
+    const size_t rows = strlen(a);
+    const size_t columns = strlen(b);
+    if (rows > LONGEST_COMPARED || columns > LONGEST_COMPARED) {
+        return G_MAXSIZE;
+    }
+    size_t cost[LONGEST_COMPARED + 1][LONGEST_COMPARED + 1];
+    for (size_t i = 0; i <= rows; i++) {
+        for (size_t j = 0; j <= columns; j++) {
+            if (i == 0 || j == 0) {
+                cost[i][j] = i + j;
+                continue;
+            }
+            const bool same = g_ascii_tolower(a[i - 1]) == g_ascii_tolower(b[j - 1]);
+            cost[i][j] = MIN(MIN(cost[i - 1][j], cost[i][j - 1]) + 1, cost[i - 1][j - 1] + !same);
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+                cost[i][j] = MIN(cost[i][j], cost[i - 2][j - 2] + 1);
+            }
+        }
+    }
+    return cost[rows][columns];
+}
+
+char *rbl_suggest(const char *wrong, const char *const *names) {
+    const size_t length = strlen(wrong);
+    const char *nearest = NULL;
+    size_t least = (length + 1) / 3 + 1;
+    for (const char *const *name = names; *name; name++) {
+        const bool is_part = length >= 3 && strstr(*name, wrong);
+        const size_t distance = is_part ? 1 : edit_distance(wrong, *name);
+        if (distance < least && !g_ascii_isdigit(**name)) {
+            least = distance;
+            nearest = *name;
+        }
+    }
+    if (nearest) {
+        return g_strdup_printf("did you mean '%s'?", nearest);
+    }
+    GString *list = g_string_new("use one of:");
+    for (const char *const *name = names; *name; name++) {
+        g_string_append_printf(list, "%s %s", name == names ? "" : ",", *name);
+    }
+    return g_string_free(list, FALSE);
+}
+
+char *rbl_suggest_from(const char *wrong, const GPtrArray *names) {
+    g_autofree const char **list = g_new0(const char *, names->len + 1);
+    for (guint i = 0; i < names->len; i++) {
+        list[i] = names->pdata[i];
+    }
+    return rbl_suggest(wrong, list);
+}
+
+GPtrArray *rbl_names_new(void) { return g_ptr_array_new_with_free_func(g_free); }

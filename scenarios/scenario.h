@@ -1,0 +1,64 @@
+// A scenario: one family's settings, read from YAML, with overrides applied and defaults filled in.
+#ifndef RBL_SCENARIOS_SCENARIO_H
+#define RBL_SCENARIOS_SCENARIO_H
+
+#include "scenarios/settings.h"
+#include "scenarios/yaml_file.h"
+
+enum { RBL_MAX_STEPS = 100000 };
+
+// Every family's key table starts with these two.
+enum { RBL_KEY_SEED, RBL_KEY_STEPS, RBL_FIRST_FAMILY_KEY };
+#define RBL_COMMON_KEYS(steps_help) \
+    [RBL_KEY_SEED] = {"seed", "seeds everything random", .type = RBL_KEY_WHOLE, .fallback = "1", \
+                      .max = 0x1p53 - 1}, \
+    [RBL_KEY_STEPS] = {"steps", (steps_help), .type = RBL_KEY_WHOLE, .min = 1, \
+                       .max = RBL_MAX_STEPS}
+
+typedef struct {
+    const char *family;
+    const rbl_key *keys;
+
+    // Checks what the key table cannot, input files included, without building the problem. It
+    // may fill in defaults that depend on other values, and must leave `steps` set.
+    bool (*check)(rbl_settings *settings, GError **error);
+
+    // The key that `--input` sets for this file.
+    const char *(*input_key)(const char *path);
+} rbl_schema;
+
+typedef struct {
+    const char *key, *text;
+    rbl_origin origin;
+} rbl_override;
+
+typedef struct {
+    char *metric, *place;
+    double value;
+    double within; // relative
+} rbl_expectation;
+
+typedef struct {
+    const rbl_schema *schema;
+    char *name, *description;
+    rbl_settings *settings;
+    GArray *expectations; // of rbl_expectation
+} rbl_scenario;
+
+// The file's `family` value. NULL with an error if it has none.
+const yaml_node_t *rbl_scenario_family(const rbl_yaml *yaml, GError **error);
+
+// An override whose key does not apply to this scenario is passed over.
+rbl_scenario *rbl_scenario_read(const rbl_schema *schema, const rbl_yaml *yaml,
+                                const rbl_override *overrides, size_t override_count,
+                                rbl_inputs *inputs, GError **error);
+void rbl_scenario_free(rbl_scenario *scenario);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(rbl_scenario, rbl_scenario_free)
+
+// YAML that states everything, and names inputs by their content. It reads back the same.
+char *rbl_scenario_write(const rbl_scenario *scenario);
+
+// A path's base name without its extension, fit to print.
+char *rbl_name_from_path(const char *path);
+
+#endif

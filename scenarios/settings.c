@@ -1,0 +1,335 @@
+#include "scenarios/settings.h"
+
+#include "scenarios/number.h"
+#include "scenarios/yaml_file.h"
+
+#include <math.h>
+#include <string.h>
+
+static void clear_word(gpointer data) {
+    rbl_word *word = data;
+    g_free(word->text);
+    g_free(word->place);
+}
+
+static void clear_entry(gpointer data) {
+    rbl_entry *entry = data;
+    clear_word(&entry->name);
+    g_array_unref(entry->words);
+}
+
+static void free_record(gpointer record) { rbl_settings_free(record); }
+
+GArray *rbl_words_new(void) {
+    GArray *words = g_array_new(FALSE, FALSE, sizeof(rbl_word));
+    g_array_set_clear_func(words, clear_word);
+    return words;
+}
+
+GArray *rbl_entries_new(void) {
+    GArray *entries = g_array_new(FALSE, FALSE, sizeof(rbl_entry));
+    g_array_set_clear_func(entries, clear_entry);
+    return entries;
+}
+
+GPtrArray *rbl_records_new(void) { return g_ptr_array_new_with_free_func(free_record); }
+
+void rbl_words_add(GArray *words, const char *text, const char *place) {
+    const rbl_word word = {g_strdup(text), g_strdup(place)};
+    g_array_append_val(words, word);
+}
+
+GArray *rbl_words_split(const char *text, const char *place) {
+    GArray *words = rbl_words_new();
+    int depth = 0;
+    const char *start = text;
+    for (const char *at = text;; at++) {
+        depth += (*at == '[') - (*at == ']');
+        if (*at == '\0' || (*at == ',' && depth == 0)) {
+            g_autofree char *part = g_strndup(start, (size_t)(at - start));
+            rbl_words_add(words, g_strstrip(part), place);
+            start = at + 1;
+        }
+        if (*at == '\0') {
+            return words;
+        }
+    }
+}
+
+rbl_settings *rbl_settings_new(const rbl_key *keys, const char *place) {
+    rbl_settings *settings = g_new0(rbl_settings, 1);
+    while (keys[settings->count].name) {
+        settings->count++;
+    }
+    settings->keys = keys;
+    settings->place = g_strdup(place);
+    settings->values = g_new0(rbl_value, settings->count);
+    return settings;
+}
+
+void rbl_value_clear(rbl_value *value) {
+    g_free(value->place);
+    g_free(value->text);
+    g_clear_pointer(&value->words, g_array_unref);
+    g_clear_pointer(&value->entries, g_array_unref);
+    g_clear_pointer(&value->records, g_ptr_array_unref);
+    *value = (rbl_value){0};
+}
+
+void rbl_settings_free(rbl_settings *settings) {
+    for (size_t i = 0; i < settings->count; i++) {
+        rbl_value_clear(&settings->values[i]);
+    }
+    g_free(settings->values);
+    g_free(settings->place);
+    g_free(settings);
+}
+
+static int fold(char letter) { return letter == '_' ? '-' : g_ascii_tolower(letter); }
+
+bool rbl_same_name(const char *a, const char *b) {
+    while (*a && fold(*a) == fold(*b)) {
+        a++;
+        b++;
+    }
+    return *a == *b;
+}
+
+const rbl_key *rbl_key_find(const rbl_key *keys, const char *name) {
+    for (const rbl_key *key = keys; key->name; key++) {
+        if (rbl_same_name(key->name, name)) {
+            return key;
+        }
+    }
+    return NULL;
+}
+
+char *rbl_key_describe(const rbl_key *key) {
+    GString *out = g_string_new(NULL);
+    const char *kind = key->type == RBL_KEY_WHOLE ? "whole number" : "number";
+    switch (key->type) {
+    case RBL_KEY_WHOLE:
+    case RBL_KEY_REAL:
+        if (key->length > 0) {
+            g_string_printf(out, "a list of %zu %ss", key->length, kind);
+        } else {
+            g_string_printf(out, "a %s", kind);
+        }
+        g_string_append_printf(out, " from %s to %s", rbl_number_write(key->min).text,
+                               rbl_number_write(key->max).text);
+        break;
+    case RBL_KEY_CHOICE:
+        for (const char *const *choice = key->choices; *choice; choice++) {
+            g_string_append(out, choice == key->choices ? "" : choice[1] ? ", " : " or ");
+            g_string_append(out, *choice);
+        }
+        break;
+    case RBL_KEY_TEXT:
+        g_string_assign(out, "text");
+        break;
+    case RBL_KEY_FILE:
+        g_string_assign(out, "the path of a file");
+        break;
+    case RBL_KEY_WORDS:
+        g_string_assign(out, "a value or a list of values");
+        break;
+    case RBL_KEY_TABLE:
+        g_string_assign(out, "a mapping of 'key: value'");
+        break;
+    case RBL_KEY_RECORDS:
+        g_string_assign(out, "a list of mappings");
+        break;
+    }
+    return g_string_free(out, FALSE);
+}
+
+static bool refuse_value(const rbl_key *key, const char *text, const char *place, GError **error) {
+    g_autofree char *wanted = rbl_key_describe(key);
+    return rbl_refuse(error, "%s: %s is '%.60s', but must be %s", place, key->name, text, wanted);
+}
+
+bool rbl_key_parse_number(const rbl_key *key, const char *text, const char *place, double *number,
+                          GError **error) {
+    const rbl_number_result result = rbl_number_read(text, number);
+    if (result == RBL_NUMBER_AMBIGUOUS) {
+        return rbl_refuse(error,
+                          "%s: %s is '%s', where the comma could mark thousands or decimals; "
+                          "leave it out or use a point",
+                          place, key->name, text);
+    }
+    return (result == RBL_NUMBER_READ && *number >= key->min && *number <= key->max &&
+            (key->type != RBL_KEY_WHOLE || *number == floor(*number))) ||
+           refuse_value(key, text, place, error);
+}
+
+static bool parse_vector(rbl_value *value, const rbl_key *key, const char *text, GError **error) {
+    if (!g_str_has_prefix(text, "[") || !g_str_has_suffix(text, "]")) {
+        return refuse_value(key, text, value->place, error);
+    }
+    g_autofree char *inside = g_strndup(text + 1, strlen(text) - 2);
+    g_autoptr(GArray) parts = rbl_words_split(inside, NULL);
+    bool fine = parts->len == key->length || refuse_value(key, text, value->place, error);
+    for (guint i = 0; fine && i < parts->len; i++) {
+        fine = rbl_key_parse_number(key, g_array_index(parts, rbl_word, i).text, value->place,
+                                    &value->vector[i], error);
+    }
+    return fine;
+}
+
+static bool parse_choice(rbl_value *value, const rbl_key *key, const char *text, GError **error) {
+    for (size_t i = 0; key->choices[i]; i++) {
+        if (rbl_same_name(key->choices[i], text)) {
+            value->number = (double)i;
+            value->text = g_strdup(key->choices[i]);
+            return true;
+        }
+    }
+    g_autofree char *hint = rbl_suggest(text, key->choices);
+    return rbl_refuse(error, "%s: unknown %s '%.60s'; %s", value->place, key->name, text, hint);
+}
+
+static bool parse_file(rbl_value *value, const char *text, rbl_origin origin, GError **error) {
+    const bool as_is =
+        !origin.folder || strcmp(origin.folder, ".") == 0 || g_path_is_absolute(text);
+    g_autofree char *path = as_is ? g_strdup(text) : g_build_filename(origin.folder, text, NULL);
+    if (origin.folder && !origin.inputs->sealed && !g_file_test(path, G_FILE_TEST_EXISTS)) {
+        g_strdelimit(path, "\\", '/'); // a file written on Windows
+    }
+    value->input = rbl_inputs_get(origin.inputs, path, error);
+    if (!value->input) {
+        g_prefix_error(error, "%s: ", origin.place);
+    }
+    return value->input != NULL;
+}
+
+bool rbl_value_parse(rbl_value *value, const rbl_key *key, const char *text, rbl_origin origin,
+                     GError **error) {
+    rbl_value_clear(value);
+    value->present = true;
+    value->place = g_strdup(origin.place);
+    switch (key->type) {
+    case RBL_KEY_WHOLE:
+    case RBL_KEY_REAL:
+        return key->length > 0
+                   ? parse_vector(value, key, text, error)
+                   : rbl_key_parse_number(key, text, origin.place, &value->number, error);
+    case RBL_KEY_CHOICE:
+        return parse_choice(value, key, text, error);
+    case RBL_KEY_TEXT:
+        value->text = g_strdup(text);
+        return true;
+    case RBL_KEY_FILE:
+        return parse_file(value, text, origin, error);
+    default:
+        return refuse_value(key, text, origin.place, error);
+    }
+}
+
+char *rbl_value_show(const rbl_value *value, const rbl_key *key) {
+    if (value->input) {
+        g_autofree char *base = g_path_get_basename(value->input->path);
+        return rbl_printable(base);
+    }
+    if (value->text) {
+        return rbl_printable(value->text);
+    }
+    if (key->length == 0) {
+        return g_strdup(rbl_number_write(value->number).text);
+    }
+    GString *out = g_string_new(NULL);
+    for (size_t i = 0; i < key->length; i++) {
+        g_string_append_printf(out, "%c%s", i ? ',' : '[', rbl_number_write(value->vector[i]).text);
+    }
+    return g_string_free(g_string_append_c(out, ']'), FALSE);
+}
+
+bool rbl_settings_applies(const rbl_settings *settings, const rbl_key *key) {
+    if (!key->when) {
+        return true;
+    }
+    const rbl_key *other = rbl_key_find(settings->keys, key->when);
+    const rbl_value *value = &settings->values[other - settings->keys];
+    const char *text = value->present ? value->text : other->fallback;
+    return key->when_is ? g_strcmp0(text, key->when_is) == 0 : value->present;
+}
+
+bool rbl_settings_resolve(rbl_settings *settings, GError **error) {
+    for (size_t i = 0; i < settings->count; i++) {
+        const rbl_key *key = &settings->keys[i];
+        rbl_value *value = &settings->values[i];
+        const bool applies = rbl_settings_applies(settings, key);
+        if (value->present && !applies) {
+            return rbl_refuse(error, "%s: %s applies only with '%s: %s'; remove it", value->place,
+                              key->name, key->when, key->when_is ? key->when_is : "...");
+        }
+        if (value->present || !applies) {
+            continue;
+        }
+        if (key->required) {
+            g_autofree char *wanted = rbl_key_describe(key);
+            return rbl_refuse(error, "%s: '%s' is missing; it must be %s", settings->place,
+                              key->name, wanted);
+        }
+        if (key->fallback && !rbl_value_parse(value, key, key->fallback, (rbl_origin){0}, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+const char *rbl_settings_place(const rbl_settings *settings, size_t key) {
+    return settings->values[key].place ? settings->values[key].place : settings->place;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the key tables nest
+static void write_pairs(const rbl_settings *settings, bool one_line, GString *out) {
+    const char *separator = "";
+    for (size_t i = 0; i < settings->count; i++) {
+        const rbl_value *value = &settings->values[i];
+        if (!value->present) {
+            continue;
+        }
+        g_string_append_printf(out, "%s%s: ", separator, settings->keys[i].name);
+        separator = one_line ? ", " : "\n";
+        if (value->records) {
+            g_string_append_c(out, '[');
+            for (guint k = 0; k < value->records->len; k++) {
+                g_string_append(out, "\n  {");
+                write_pairs(value->records->pdata[k], true, out);
+                g_string_append(out, "},");
+            }
+            g_string_append_c(out, ']');
+        } else if (value->input || settings->keys[i].type == RBL_KEY_TEXT) {
+            g_autofree char *text =
+                value->input ? rbl_input_stored_name(value->input) : g_strdup(value->text);
+            rbl_yaml_append_quoted(out, text);
+        } else {
+            g_autofree char *text = rbl_value_show(value, &settings->keys[i]);
+            g_string_append(out, text);
+        }
+    }
+}
+
+void rbl_settings_write(const rbl_settings *settings, GString *out) {
+    write_pairs(settings, false, out);
+    g_string_append_c(out, '\n');
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the key tables nest
+static void collect_inputs(const rbl_settings *settings, GPtrArray *inputs) {
+    for (size_t i = 0; i < settings->count; i++) {
+        const rbl_value *value = &settings->values[i];
+        if (value->input) {
+            g_ptr_array_add(inputs, value->input);
+        }
+        for (guint k = 0; value->records && k < value->records->len; k++) {
+            collect_inputs(value->records->pdata[k], inputs);
+        }
+    }
+}
+
+GPtrArray *rbl_settings_inputs(const rbl_settings *settings) {
+    GPtrArray *inputs = g_ptr_array_new();
+    collect_inputs(settings, inputs);
+    return inputs;
+}

@@ -1,0 +1,144 @@
+#include "scenarios/voxel/aim.h"
+
+#include "algorithms/voxel/bit_grid.h"
+#include "scenarios/voxel/generators.h"
+
+// What stands, with a count for each layer so that a uniform draw reads only one of them. A solver
+// says what falls; the answer is unique, so it does not matter which, and the judge never sees it.
+typedef struct {
+    rbl_memory memory;
+    rbl_voxel_solver solver;
+    rbl_bit_grid standing;
+    rbl_voxel_list removed;
+    uint64_t *layer_counts;
+} tracker;
+
+static rbl_status start_tracking(tracker *state, const rbl_voxel_world *world) {
+    const rbl_context context = rbl_context_default(&state->memory);
+    state->layer_counts = RBL_NEW(&state->memory, uint64_t, (size_t)world->size.z);
+    if (!state->layer_counts || rbl_bit_grid_init(&state->standing, world, &context) != RBL_OK) {
+        return RBL_OUT_OF_MEMORY;
+    }
+    for (int32_t z = 0; z < world->size.z; z++) {
+        const uint64_t *words = state->standing.words + rbl_bit_grid_row(&state->standing, 0, z);
+        for (ptrdiff_t w = 0; w < state->standing.layer; w++) {
+            state->layer_counts[z] += (uint64_t)__builtin_popcountll(words[w]);
+        }
+    }
+    return rbl_voxel_open(&state->solver, &rbl_voxel_local_search, world, &context);
+}
+
+static rbl_status track(tracker *state, const rbl_voxel_hit *hit) {
+    uint64_t carved = 0;
+    state->removed.count = 0;
+    rbl_status status = rbl_voxel_carve(&state->solver, hit);
+    if (status == RBL_OK) {
+        status =
+            rbl_bit_grid_carve(&state->standing, hit, &carved, &state->removed, &state->memory);
+    }
+    for (size_t i = 0; i < state->removed.count; i++) {
+        state->layer_counts[state->removed.items[i].z]--;
+    }
+    for (size_t i = 0; status == RBL_OK && i < state->solver.detached.runs.count; i++) {
+        const rbl_voxel_run run = state->solver.detached.runs.items[i];
+        rbl_bit_grid_flip(&state->standing, run);
+        state->layer_counts[run.z] -= run.length;
+    }
+    return status;
+}
+
+static rbl_int3 nth_in_layer(const rbl_bit_grid *grid, int32_t z, uint64_t n) {
+    const uint64_t *words = grid->words + rbl_bit_grid_row(grid, 0, z);
+    ptrdiff_t w = 0;
+    for (; n >= (uint64_t)__builtin_popcountll(words[w]); w++) {
+        n -= (uint64_t)__builtin_popcountll(words[w]);
+    }
+    uint64_t word = words[w];
+    for (; n > 0; n--) {
+        word &= word - 1;
+    }
+    return (rbl_int3){(int32_t)(w % grid->row) * 64 + __builtin_ctzll(word),
+                      (int32_t)(w / grid->row), z};
+}
+
+// A voxel above the ground if any is left, else one of the ground, else the origin.
+static rbl_int3 pick_target(const tracker *state, rbl_random *random) {
+    const rbl_voxel_world *world = state->standing.world;
+    uint64_t total = 0;
+    for (int32_t z = world->size.z - 1; z >= 0 && (z > world->ground || total == 0); z--) {
+        total += state->layer_counts[z];
+    }
+    if (total == 0) {
+        return (rbl_int3){0};
+    }
+    uint64_t n = rbl_random_below(random, total);
+    int32_t z = world->size.z - 1;
+    for (; n >= state->layer_counts[z]; z--) {
+        n -= state->layer_counts[z];
+    }
+    return nth_in_layer(&state->standing, z, n);
+}
+
+static rbl_voxel_hit nearest_section(const GArray *sections, rbl_int3 target) {
+    rbl_voxel_hit nearest = {0};
+    int32_t least = INT32_MAX;
+    for (guint i = 0; i < sections->len; i++) {
+        const rbl_voxel_hit *section = &g_array_index(sections, rbl_voxel_hit, i);
+        const int32_t distance =
+            ABS(section->centre.x - target.x) + ABS(section->centre.y - target.y);
+        if (distance < least) {
+            least = distance;
+            nearest = *section;
+        }
+    }
+    nearest.centre.z = target.z;
+    return nearest;
+}
+
+static rbl_voxel_hit make_hit(const rbl_voxel_world *world, rbl_aim *aim, rbl_int3 target) {
+    rbl_random *random = &aim->random;
+    rbl_voxel_hit hit = {.kind = RBL_HIT_SPHERE, .centre = target};
+    if (rbl_random_unit(random) >= aim->cuts) {
+        hit.radius = rbl_random_between(random, (aim->radius + 2) / 3, aim->radius);
+        hit.strength = (uint8_t)rbl_random_between(random, RBL_BRICK, RBL_STEEL);
+    } else if (aim->sections->len > 0 && rbl_random_between(random, 0, 1)) {
+        hit = nearest_section(aim->sections, target);
+    } else {
+        rbl_int3 normal = {.x = rbl_random_between(random, -4, 4)};
+        normal.y = rbl_random_between(random, -4, 4);
+        normal.z = rbl_random_between(random, 1, 8);
+        hit =
+            rbl_steel_cut(target, normal, rbl_random_between(random, aim->radius, 4 * aim->radius));
+    }
+
+    // Strong enough for what it aims at, short of what is meant to be indestructible.
+    const uint8_t material =
+        world->cells[rbl_voxel_index(world->size, target.x, target.y, target.z)];
+    const uint8_t needed = world->materials[material].strength;
+    if (material != 0 && needed > hit.strength && needed < UINT8_MAX) {
+        hit.strength = needed;
+    }
+    return hit;
+}
+
+rbl_status rbl_aim_hits(const rbl_voxel_world *world, rbl_aim aim, GArray *hits, size_t count) {
+    if (hits->len >= count) {
+        return RBL_OK;
+    }
+    tracker state = {0};
+    rbl_status status = start_tracking(&state, world);
+    for (guint i = 0; status == RBL_OK && i < count; i++) {
+        if (i == hits->len) {
+            const rbl_voxel_hit hit = make_hit(world, &aim, pick_target(&state, &aim.random));
+            g_array_append_val(hits, hit);
+        }
+        if (i + 1 < count) {
+            status = track(&state, &g_array_index(hits, rbl_voxel_hit, i));
+        }
+    }
+    rbl_voxel_close(&state.solver);
+    rbl_free(&state.memory, state.standing.words);
+    rbl_free(&state.memory, state.removed.items);
+    rbl_free(&state.memory, state.layer_counts);
+    return status;
+}

@@ -1,0 +1,205 @@
+#include "scenarios/yaml_file.h"
+
+#include "scenarios/inputs.h"
+
+#include <string.h>
+
+// libyaml takes quadratic time over deep nesting and over many anchors.
+enum { MAX_DEPTH = 32, MAX_ANCHORS = 1000 };
+
+static bool refuse_at(const char *path, yaml_mark_t mark, const char *problem, GError **error) {
+    return rbl_refuse(error, "%s:%zu:%zu: %s", path, mark.line + 1, mark.column + 1, problem);
+}
+
+static const char *encoding_of(const guint8 *bytes, size_t size) {
+    if (size >= 2 && ((bytes[0] == 0xff && bytes[1] == 0xfe) || (bytes[0] && !bytes[1]))) {
+        return "UTF-16LE";
+    }
+    if (size >= 2 && ((bytes[0] == 0xfe && bytes[1] == 0xff) || (!bytes[0] && bytes[1]))) {
+        return "UTF-16BE";
+    }
+    return g_utf8_validate_len((const char *)bytes, size, NULL) ? "UTF-8" : "WINDOWS-1252";
+}
+
+static GString *decode(const char *path, GBytes *content, GError **error) {
+    gsize size = 0;
+    const guint8 *bytes = g_bytes_get_data(content, &size);
+    gsize length = 0;
+    g_autofree char *text =
+        g_convert(size ? (const char *)bytes : "", (gssize)size, "UTF-8",
+                  size ? encoding_of(bytes, size) : "UTF-8", NULL, &length, NULL);
+    if (!text) {
+        (void)rbl_refuse(error, "%s:1:1: not a text file; save it as UTF-8", path);
+        return NULL;
+    }
+    const size_t mark = g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0;
+    return g_string_new_len(text + mark, (gssize)(length - mark));
+}
+
+static bool refuse_syntax(const char *path, const GString *text, const yaml_parser_t *parser,
+                          GError **error) {
+    yaml_mark_t mark = parser->problem_mark;
+    if (parser->error == YAML_READER_ERROR) {
+        mark = (yaml_mark_t){0};
+        for (size_t i = 0; i < parser->problem_offset && i < text->len; i++) {
+            mark.line += text->str[i] == '\n';
+            mark.column = text->str[i] == '\n' ? 0 : mark.column + 1;
+        }
+    }
+    const bool at_tab = mark.index < (size_t)g_utf8_strlen(text->str, -1) &&
+                        *g_utf8_offset_to_pointer(text->str, (glong)mark.index) == '\t';
+    g_autoptr(GString) problem = g_string_new("not valid YAML: ");
+    g_string_append(problem, parser->problem ? parser->problem : "out of memory");
+    if (at_tab) {
+        g_string_append(problem, "; indent with spaces, not tabs");
+    } else if (parser->context) {
+        g_string_append_printf(problem, " %s from line %zu", parser->context,
+                               parser->context_mark.line + 1);
+    }
+    return refuse_at(path, mark, problem->str, error);
+}
+
+typedef struct {
+    int depth, anchors, documents;
+} tally;
+
+// What is wrong with the stream after this event, or NULL.
+static const char *count_event(tally *seen, const yaml_event_t *event) {
+    switch (event->type) {
+    case YAML_SEQUENCE_START_EVENT:
+        seen->anchors += event->data.sequence_start.anchor != NULL;
+        seen->documents += seen->depth++ == 0;
+        break;
+    case YAML_MAPPING_START_EVENT:
+        seen->anchors += event->data.mapping_start.anchor != NULL;
+        seen->documents += seen->depth++ == 0;
+        break;
+    case YAML_SEQUENCE_END_EVENT:
+    case YAML_MAPPING_END_EVENT:
+        seen->depth--;
+        break;
+    case YAML_SCALAR_EVENT:
+        seen->anchors += event->data.scalar.anchor != NULL;
+        seen->documents += seen->depth == 0 && event->data.scalar.length > 0;
+        if (memchr(event->data.scalar.value, 0, event->data.scalar.length)) {
+            return "text holds a zero byte; remove it";
+        }
+        break;
+    default:
+        break;
+    }
+    if (seen->depth > MAX_DEPTH) {
+        return "nested more than 32 levels deep";
+    }
+    if (seen->anchors > MAX_ANCHORS) {
+        return "more than 1000 anchors";
+    }
+    return seen->documents > 1 ? "a second document; give each one a file of its own" : NULL;
+}
+
+static void start_parser(yaml_parser_t *parser, const GString *text) {
+    if (!yaml_parser_initialize(parser)) {
+        g_error("out of memory");
+    }
+    yaml_parser_set_input_string(parser, (const unsigned char *)text->str, text->len);
+}
+
+static bool check_limits(const char *path, const GString *text, GError **error) {
+    yaml_parser_t parser;
+    start_parser(&parser, text);
+    tally seen = {0};
+    bool fine = true;
+    for (bool ended = false; fine && !ended;) {
+        yaml_event_t event;
+        if (!yaml_parser_parse(&parser, &event)) {
+            fine = refuse_syntax(path, text, &parser, error);
+            break;
+        }
+        const char *problem = count_event(&seen, &event);
+        fine = !problem || refuse_at(path, event.start_mark, problem, error);
+        ended = event.type == YAML_STREAM_END_EVENT;
+        yaml_event_delete(&event);
+    }
+    yaml_parser_delete(&parser);
+    return fine;
+}
+
+rbl_yaml *rbl_yaml_parse(const char *path, GBytes *content, GError **error) {
+    g_autoptr(GString) text = decode(path, content, error);
+    if (!text || !check_limits(path, text, error)) {
+        return NULL;
+    }
+    g_autoptr(rbl_yaml) yaml = g_new0(rbl_yaml, 1);
+    yaml->path = g_strdup(path);
+    yaml_parser_t parser;
+    start_parser(&parser, text);
+    const bool loaded =
+        yaml_parser_load(&parser, &yaml->document) || refuse_syntax(path, text, &parser, error);
+    yaml_parser_delete(&parser);
+    if (!loaded) {
+        return NULL;
+    }
+    const yaml_node_t *top = yaml_document_get_root_node(&yaml->document);
+    if (!top || top->type != YAML_MAPPING_NODE) {
+        refuse_at(path, top ? top->start_mark : (yaml_mark_t){0},
+                  "expected lines of 'key: value', such as 'family: voxel'", error);
+        return NULL;
+    }
+    return g_steal_pointer(&yaml);
+}
+
+rbl_yaml *rbl_yaml_load(const char *path, GError **error) {
+    g_autoptr(GBytes) content = rbl_read_file(path, RBL_MAX_YAML_BYTES, error);
+    return content ? rbl_yaml_parse(path, content, error) : NULL;
+}
+
+void rbl_yaml_free(rbl_yaml *yaml) {
+    yaml_document_delete(&yaml->document);
+    g_free(yaml->path);
+    g_free(yaml);
+}
+
+const yaml_node_t *rbl_yaml_node(const rbl_yaml *yaml, yaml_node_item_t id) {
+    return yaml->document.nodes.start + id - 1;
+}
+
+const yaml_node_t *rbl_yaml_find(const rbl_yaml *yaml, const char *key) {
+    const yaml_node_t *top = rbl_yaml_node(yaml, 1);
+    for (const yaml_node_pair_t *pair = top->data.mapping.pairs.start;
+         pair < top->data.mapping.pairs.top; pair++) {
+        const char *name = rbl_yaml_text(rbl_yaml_node(yaml, pair->key));
+        if (name && g_ascii_strcasecmp(name, key) == 0) {
+            return rbl_yaml_node(yaml, pair->value);
+        }
+    }
+    return NULL;
+}
+
+const char *rbl_yaml_text(const yaml_node_t *node) {
+    return node->type == YAML_SCALAR_NODE ? (const char *)node->data.scalar.value : NULL;
+}
+
+bool rbl_yaml_is_null(const yaml_node_t *node) {
+    const char *text = rbl_yaml_text(node);
+    return text && node->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+           (*text == '\0' || strcmp(text, "~") == 0 || g_ascii_strcasecmp(text, "null") == 0);
+}
+
+char *rbl_yaml_place(const rbl_yaml *yaml, const yaml_node_t *node) {
+    return g_strdup_printf("%s:%zu:%zu", yaml->path, node->start_mark.line + 1,
+                           node->start_mark.column + 1);
+}
+
+void rbl_yaml_append_quoted(GString *out, const char *text) {
+    g_string_append_c(out, '"');
+    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
+        const gunichar letter = g_utf8_get_char(at);
+        if (letter == '"' || letter == '\\' || !g_unichar_isprint(letter) || letter == 0x2028 ||
+            letter == 0x2029) {
+            g_string_append_printf(out, letter > 0xffff ? "\\U%08x" : "\\u%04x", letter);
+        } else {
+            g_string_append_unichar(out, letter);
+        }
+    }
+    g_string_append_c(out, '"');
+}
