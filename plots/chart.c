@@ -1,0 +1,49 @@
+#include "plots/chart.h"
+
+#include <string.h>
+
+static void clear_series(gpointer data) {
+    rbl_series *series = data;
+    g_free(series->name);
+    g_free(series->note);
+    g_array_unref(series->points);
+}
+
+rbl_chart *rbl_chart_new(rbl_chart_kind kind, const char *title, const char *subtitle) {
+    rbl_chart *chart = g_new0(rbl_chart, 1);
+    *chart = (rbl_chart){
+        .kind = kind,
+        .title = g_strdup(title),
+        .subtitle = g_strdup(subtitle),
+        .series = g_array_new(FALSE, FALSE, sizeof(rbl_series)),
+        .guide = g_array_new(FALSE, FALSE, sizeof(rbl_point)),
+    };
+    g_array_set_clear_func(chart->series, clear_series);
+    return chart;
+}
+
+void rbl_chart_free(rbl_chart *chart) {
+    g_free(chart->title);
+    g_free(chart->subtitle);
+    g_free(chart->footer);
+    g_free(chart->x.label);
+    g_free(chart->y.label);
+    g_array_unref(chart->series);
+    g_array_unref(chart->guide);
+    g_free(chart);
+}
+
+rbl_series *rbl_chart_series(rbl_chart *chart, const char *name, size_t style) {
+    size_t variant = 0;
+    for (guint i = 0; i < chart->series->len; i++) {
+        rbl_series *series = &g_array_index(chart->series, rbl_series, i);
+        if (strcmp(series->name, name) == 0) {
+            return series;
+        }
+        variant += series->style == style;
+    }
+    const rbl_series added = {g_strdup(name), NULL, style, variant,
+                              g_array_new(FALSE, FALSE, sizeof(rbl_point))};
+    g_array_append_val(chart->series, added);
+    return &g_array_index(chart->series, rbl_series, chart->series->len - 1);
+}

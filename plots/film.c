@@ -1,0 +1,127 @@
+#include "plots/film.h"
+
+#include "algorithms/core/vec3.h"
+
+#include <cgif.h>
+
+enum {
+    COLOURS = 256,
+    BINS = 1 << 18,
+    FRAME_CENTISECONDS = 35,
+    LAST_CENTISECONDS = 250,
+    WHITE = 0xffffff
+};
+
+// The pixels that agree in the top six bits of each channel.
+typedef struct {
+    rbl_vec3 sum;
+    double count;
+    double distance; // squared, to the nearest palette entry so far
+    uint8_t entry;
+} bin;
+
+static uint32_t pixel_at(cairo_surface_t *image, int32_t x, int32_t y) {
+    if (x >= cairo_image_surface_get_width(image) || y >= cairo_image_surface_get_height(image)) {
+        return WHITE;
+    }
+    const uint32_t *pixels = (const void *)cairo_image_surface_get_data(image);
+    return pixels[(ptrdiff_t)y * (cairo_image_surface_get_stride(image) / 4) + x];
+}
+
+static size_t bin_of(uint32_t pixel) {
+    return (pixel >> 6 & 0x3f000) | (pixel >> 4 & 0xfc0) | (pixel >> 2 & 0x3f);
+}
+
+// Starts with white. Each further entry is the colour worst served so far, weighed by how common
+// it is.
+static void choose_palette(bin *bins, uint8_t palette[COLOURS][3]) {
+    rbl_vec3 chosen = {255, 255, 255};
+    for (size_t entry = 0; entry < COLOURS; entry++) {
+        palette[entry][0] = (uint8_t)(chosen.x + 0.5);
+        palette[entry][1] = (uint8_t)(chosen.y + 0.5);
+        palette[entry][2] = (uint8_t)(chosen.z + 0.5);
+        const rbl_vec3 added = chosen;
+        double worst = 0;
+        for (bin *at = bins; at < bins + BINS; at++) {
+            if (at->count == 0) {
+                continue;
+            }
+            const rbl_vec3 mean = rbl_vec3_scale(at->sum, 1 / at->count);
+            const double distance =
+                rbl_vec3_dot(rbl_vec3_sub(mean, added), rbl_vec3_sub(mean, added));
+            if (entry == 0 || distance < at->distance) {
+                at->distance = distance;
+                at->entry = (uint8_t)entry;
+            }
+            if (at->distance * sqrt(at->count) > worst && at != bins + bin_of(WHITE)) {
+                worst = at->distance * sqrt(at->count);
+                chosen = mean;
+            }
+        }
+    }
+}
+
+static int append_bytes(void *buffer, const uint8_t *data, const size_t length) {
+    g_byte_array_append(buffer, data, (guint)length);
+    return 0;
+}
+
+static bool encode(const GPtrArray *frames, const bin *bins, CGIF_Config config) {
+    CGIF *gif = cgif_newgif(&config);
+    uint8_t *indices = g_new(uint8_t, (size_t)config.width * config.height);
+    bool fine = gif != NULL;
+    for (guint i = 0; fine && i < frames->len; i++) {
+        for (int32_t at = 0; at < config.width * config.height; at++) {
+            indices[at] =
+                bins[bin_of(pixel_at(frames->pdata[i], at % config.width, at / config.width))]
+                    .entry;
+        }
+        CGIF_FrameConfig frame = {
+            .pImageData = indices,
+            .genFlags = CGIF_FRAME_GEN_USE_DIFF_WINDOW,
+            .delay = i + 1 == frames->len ? LAST_CENTISECONDS : FRAME_CENTISECONDS,
+        };
+        fine = cgif_addframe(gif, &frame) == 0;
+    }
+    g_free(indices);
+    return gif && cgif_close(gif) == 0 && fine;
+}
+
+bool rbl_film_write(const GPtrArray *frames, const char *path, GError **error) {
+    int32_t width = 1;
+    int32_t height = 1;
+    for (guint i = 0; i < frames->len; i++) {
+        width = MAX(width, cairo_image_surface_get_width(frames->pdata[i]));
+        height = MAX(height, cairo_image_surface_get_height(frames->pdata[i]));
+    }
+    bin *bins = g_new0(bin, BINS);
+    for (guint i = 0; i < frames->len; i++) {
+        for (int32_t at = 0; at < width * height; at++) {
+            const uint32_t pixel = pixel_at(frames->pdata[i], at % width, at / width);
+            bin *into = &bins[bin_of(pixel)];
+            into->sum = rbl_vec3_add(
+                into->sum, (rbl_vec3){pixel >> 16 & 0xff, pixel >> 8 & 0xff, pixel & 0xff});
+            into->count++;
+        }
+    }
+    uint8_t palette[COLOURS][3];
+    choose_palette(bins, palette);
+
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    const CGIF_Config config = {
+        .pGlobalPalette = &palette[0][0],
+        .attrFlags = CGIF_ATTR_IS_ANIMATED,
+        .width = (uint16_t)width,
+        .height = (uint16_t)height,
+        .numGlobalPaletteEntries = COLOURS,
+        .pWriteFn = append_bytes,
+        .pContext = bytes,
+    };
+    const bool encoded = encode(frames, bins, config);
+    g_free(bins);
+    if (!encoded) {
+        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED, "%s: the GIF could not be encoded",
+                    path);
+    }
+    return encoded && rbl_output_write(path, bytes->data, bytes->len, error);
+}

@@ -1,0 +1,13 @@
+// An animated GIF of pictures. All frames share one palette, so still parts never flicker.
+#ifndef RBL_PLOTS_FILM_H
+#define RBL_PLOTS_FILM_H
+
+#include "plots/output.h"
+
+#include <cairo.h>
+
+// `frames` holds RGB image surfaces; smaller ones are padded with white. The film loops, and rests
+// on its last frame.
+bool rbl_film_write(const GPtrArray *frames, const char *path, GError **error);
+
+#endif

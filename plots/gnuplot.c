@@ -1,0 +1,73 @@
+#include "plots/gnuplot.h"
+
+#include "plots/gnuplot_script.h"
+
+#include <glib/gstdio.h>
+#include <string.h>
+
+static char *stamp_for(const char *body) {
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA1, body, -1);
+    return g_strdup_printf("# Written by Rubble (%.8s). An edited file is kept, not overwritten.\n",
+                           digest);
+}
+
+static bool was_edited(const char *path) {
+    g_autofree char *text = NULL;
+    if (!g_file_get_contents(path, &text, NULL, NULL)) {
+        return false;
+    }
+    const char *line_end = strchr(text, '\n');
+    g_autofree char *stamp = stamp_for(line_end ? line_end + 1 : "");
+    return !g_str_has_prefix(text, stamp);
+}
+
+static bool write_stamped(const char *stem, const char *extension, GString *body, GPtrArray *kept,
+                          GError **error) {
+    g_autofree char *path = g_strconcat(stem, ".", extension, NULL);
+    for (int number = 1; was_edited(path); number++) {
+        g_autofree char *aside = g_strdup_printf("%s.edited-%d.%s", stem, number, extension);
+        if (g_file_test(aside, G_FILE_TEST_EXISTS)) {
+            continue;
+        }
+        if (g_rename(path, aside) != 0) {
+            g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED,
+                        "%s: it was edited, and cannot be set aside", path);
+            return false;
+        }
+        g_ptr_array_add(kept, g_steal_pointer(&aside));
+    }
+    g_autofree char *stamp = stamp_for(body->str);
+    g_string_prepend(body, stamp);
+    return rbl_output_write(path, body->str, body->len, error);
+}
+
+static bool run_gnuplot(const char *folder, const char *name, GError **error) {
+    char program[] = "gnuplot";
+    char no_startup_files[] = "--default-settings";
+    g_autofree char *script = g_strconcat("./", name, ".gp", NULL);
+    g_autofree char *complaint = NULL;
+    gint status = 0;
+    if (!g_spawn_sync(folder, (char *[]){program, no_startup_files, script, NULL}, NULL,
+                      G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL,
+                      &complaint, &status, NULL)) {
+        g_set_error(error, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT,
+                    "gnuplot could not be started; install it (gnuplot-nox on Debian), then use "
+                    "'rubble plot'");
+        return false;
+    }
+    if (status != 0) {
+        const char *last_line = strrchr(g_strchomp(complaint), '\n');
+        g_set_error(error, G_SPAWN_ERROR, G_SPAWN_ERROR_FAILED, "%s/%s.gp: gnuplot failed: %s",
+                    folder, name, last_line ? last_line + 1 : complaint);
+    }
+    return status == 0;
+}
+
+bool rbl_gnuplot_draw(const rbl_chart *chart, const char *folder, const char *name,
+                      rbl_format format, GPtrArray *kept, GError **error) {
+    g_autofree char *stem = g_build_filename(folder, name, NULL);
+    g_autoptr(GString) data = rbl_gnuplot_data(chart);
+    g_autoptr(GString) script = rbl_gnuplot_script(chart, name, format);
+    return write_stamped(stem, "dat", data, kept, error) &&
+           write_stamped(stem, "gp", script, kept, error) && run_gnuplot(folder, name, error);
+}

@@ -1,0 +1,120 @@
+#include "plots/gnuplot_axes.h"
+
+#include <math.h>
+
+enum { MOST_TICKS = 12 };
+
+static gint compare_values(gconstpointer a, gconstpointer b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static void collect(GArray *values, const GArray *points, char axis, bool with_intervals) {
+    for (guint i = 0; i < points->len; i++) {
+        const rbl_point point = g_array_index(points, rbl_point, i);
+        const double all[] = {axis == 'x' ? point.x : point.y, point.low, point.high};
+        for (size_t k = 0; k < (with_intervals ? 3 : 1); k++) {
+            g_array_append_vals(values, &all[k], isfinite(all[k]) ? 1 : 0);
+        }
+    }
+}
+
+// All that the axis must hold, sorted, each value once.
+static GArray *values_on(const rbl_chart *chart, char axis) {
+    const bool along_x = chart->kind == RBL_CHART_RANKING || chart->kind == RBL_CHART_SCATTER;
+    GArray *values = g_array_new(FALSE, FALSE, sizeof(double));
+    for (guint i = 0; i < chart->series->len; i++) {
+        collect(values, g_array_index(chart->series, rbl_series, i).points, axis,
+                along_x == (axis == 'x'));
+    }
+    collect(values, chart->guide, axis, false);
+    g_array_sort(values, compare_values);
+    guint kept = 0;
+    for (guint i = 0; i < values->len; i++) {
+        const double value = g_array_index(values, double, i);
+        if (kept == 0 || value != g_array_index(values, double, kept - 1)) {
+            g_array_index(values, double, kept++) = value;
+        }
+    }
+    return g_array_set_size(values, kept);
+}
+
+typedef struct {
+    double least, least_positive, most;
+} extent;
+
+static extent extent_of(const GArray *values) {
+    extent found = {0, 1, 1};
+    for (guint i = values->len; i-- > 0;) {
+        found.least = g_array_index(values, double, i);
+        found.least_positive = found.least > 0 ? found.least : found.least_positive;
+        found.most = i + 1 == values->len ? found.least : found.most;
+    }
+    return found;
+}
+
+static void set_range(GString *script, char axis, double low, double high) {
+    g_string_append_printf(script, "set %crange [%.9g:%.9g]\n", axis, low, high);
+}
+
+static void write_log(GString *script, char axis, extent span) {
+    double low = span.least_positive / 1.6;
+    double high = fmax(span.most, span.least_positive) * 1.6;
+    if (high / low < 30) { // so that at least two ticks have labels
+        low = pow(10, floor(log10(low)));
+        high = pow(10, ceil(log10(high)));
+    }
+    g_string_append_printf(script, "set logscale %c\nset format %c \"%%g\"\n", axis, axis);
+    set_range(script, axis, low, high);
+}
+
+static void write_log_with_zero(GString *script, char axis, extent span) {
+    const double first = pow(10, floor(log10(span.least_positive)));
+    const double last = fmax(span.most, first) * 2;
+    g_string_append_printf(script,
+                           "knee = %.9e  # the axis is linear below this, to give zero a place\n"
+                           "set nonlinear %c via asinh(%c / knee) inverse sinh(%c) * knee\n"
+                           "set %ctics (0",
+                           first / 5, axis, axis, axis, axis);
+    for (int power = 0; first * pow(10, power) <= last; power++) {
+        g_string_append_printf(script, ", %.9e", first * pow(10, power));
+    }
+    g_string_append_printf(script, ")\nset format %c \"%%.8g\"\n", axis);
+    set_range(script, axis, fmin(-first / 10, 2 * span.least), last);
+}
+
+static void write_at_points(GString *script, char axis, extent span, const GArray *values) {
+    if (span.least > 0 && span.most >= 4 * span.least) {
+        g_string_append_printf(script, "set logscale %c\n", axis);
+        set_range(script, axis, span.least / 1.12, span.most * 1.12);
+    } else {
+        const double margin = span.most > span.least ? (span.most - span.least) * 0.06 : 1;
+        set_range(script, axis, span.least - margin, span.most + margin);
+    }
+    if (values->len > 0 && values->len <= MOST_TICKS) {
+        g_string_append_printf(script, "set format %c \"%%.8g\"\nset %ctics (", axis, axis);
+        for (guint i = 0; i < values->len; i++) {
+            g_string_append_printf(script, "%s%.9g", i ? ", " : "",
+                                   g_array_index(values, double, i));
+        }
+        g_string_append(script, ")\n");
+    }
+}
+
+void rbl_gnuplot_axis(GString *script, const rbl_chart *chart, char axis) {
+    g_autoptr(GArray) values = values_on(chart, axis);
+    const extent span = extent_of(values);
+    switch (axis == 'x' ? chart->x.scale : chart->y.scale) {
+    case RBL_SCALE_LOG:
+        write_log(script, axis, span);
+        break;
+    case RBL_SCALE_LOG_WITH_ZERO:
+        write_log_with_zero(script, axis, span);
+        break;
+    case RBL_SCALE_AT_POINTS:
+        write_at_points(script, axis, span, values);
+        break;
+    case RBL_SCALE_LINEAR:
+        set_range(script, axis, fmin(0, span.least), span.most > 0 ? span.most * 1.08 : 1);
+        break;
+    }
+}

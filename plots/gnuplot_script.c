@@ -1,0 +1,241 @@
+#include "plots/gnuplot_script.h"
+
+#include "plots/gnuplot_axes.h"
+#include "plots/palette.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MEDIAN, P99, MAXIMUM, RANKING_POINTS };
+
+#define GUIDE_STYLE "lc rgb \"#777777\" lw 1.3 dt (6, 5)"
+
+// Backticks run commands even inside double quotes, and @ expands macros. An octal escape would
+// swallow a digit after it, so that digit is escaped too.
+void rbl_gnuplot_quote(GString *script, const char *text) {
+    g_string_append_c(script, '"');
+    bool escaped = false;
+    for (const char *at = text; *at; at++) {
+        escaped =
+            g_ascii_iscntrl(*at) || strchr("\\\"'`@", *at) || (escaped && g_ascii_isdigit(*at));
+        if (escaped) {
+            g_string_append_printf(script, "\\%03o", (unsigned)(unsigned char)*at);
+        } else {
+            g_string_append_c(script, *at);
+        }
+    }
+    g_string_append_c(script, '"');
+}
+
+static void put_text(GString *script, const char *before, const char *text, const char *after) {
+    g_string_append(script, before);
+    rbl_gnuplot_quote(script, text);
+    g_string_append(script, after);
+}
+
+static const rbl_series *series_at(const rbl_chart *chart, guint index) {
+    return &g_array_index(chart->series, rbl_series, index);
+}
+
+static void put_values(GString *data, const double *values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        g_string_append_printf(data, "%.9g%c", values[i], i + 1 < count ? '\t' : '\n');
+    }
+}
+
+static void put_block(GString *data, guint index, const char *name, const GArray *points,
+                      bool ranking, bool along_x) {
+    g_autofree char *line = g_strdelimit(g_strdup(name), "\r\n", ' ');
+    g_string_append_printf(data, "%s# index %u: %s\n", index ? "\n\n" : "\n", index, line);
+    for (guint i = 0; i < (ranking ? 1 : points->len); i++) {
+        const rbl_point none = {NAN, NAN, NAN, NAN};
+        const rbl_point *at = points->len ? &g_array_index(points, rbl_point, i) : &none;
+        const double middle = along_x ? at->x : at->y;
+        const double low = isnan(at->low) ? middle : at->low;
+        const double high = isnan(at->high) ? middle : at->high;
+        if (ranking) {
+            const bool whole = points->len == RANKING_POINTS;
+            put_values(data,
+                       (double[]){at->x, index + 1, low, high, whole ? at[P99].x : NAN,
+                                  whole ? at[MAXIMUM].x : NAN},
+                       6);
+        } else {
+            put_values(data, (double[]){at->x, at->y, low, high}, 4);
+        }
+    }
+}
+
+GString *rbl_gnuplot_data(const rbl_chart *chart) {
+    const bool ranking = chart->kind == RBL_CHART_RANKING;
+    const bool along_x = ranking || chart->kind == RBL_CHART_SCATTER;
+    GString *data = g_string_new(NULL);
+    if (ranking) {
+        g_string_printf(
+            data, "# %s: median, line, the median's 95%% interval (low, high), p99, maximum\n",
+            chart->x.label);
+    } else {
+        g_string_printf(data,
+                        "# x: %s\n# y: %s\n# columns: x, y, the 95%% interval of %c (low, high)\n",
+                        chart->x.label, chart->y.label, along_x ? 'x' : 'y');
+    }
+    for (guint i = 0; i < chart->series->len; i++) {
+        put_block(data, i, series_at(chart, i)->name, series_at(chart, i)->points, ranking,
+                  along_x);
+    }
+    if (chart->guide_name && !ranking) {
+        put_block(data, chart->series->len, chart->guide_name, chart->guide, false, along_x);
+    }
+    return data;
+}
+
+static void put_terminal(GString *script, const rbl_chart *chart, const char *name,
+                         rbl_format format) {
+    const guint lines = chart->series->len;
+    const double height =
+        chart->kind == RBL_CHART_RANKING ? 1.75 + 0.27 * lines : fmax(4.4, 1.4 + 0.2 * lines);
+    g_string_append_printf(
+        script,
+        "# To redraw:  gnuplot %s.gp\n"
+        "# As another format (png, svg or pdf):  gnuplot -e 'format=\"pdf\"' %s.gp\n"
+        "if (!exists(\"format\")) { format = \"%s\" }\n"
+        "width = 7.2; height = %.2f  # inches\n\n"
+        "# Files are beside this script, wherever it is run from.\n"
+        "folder = ARG0\n"
+        "while (strlen(folder) > 0 && folder[strlen(folder):] ne \"/\") { folder = "
+        "folder[1:strlen(folder) - 1] }\n"
+        "stem = (folder[1:1] eq \"/\" ? \"\" : \"./\") . folder . \"%s\"\n"
+        "data = stem . \".dat\"\n\n"
+        "set encoding utf8\n"
+        "if (format eq \"png\") {\n"
+        "    set terminal pngcairo noenhanced font \"sans,9\" size width * 240, height * 240 "
+        "fontscale 2.5 linewidth 2.5 pointscale 2.5 dashlength 1\n}\n"
+        "if (format eq \"svg\") {\n"
+        "    set terminal svg noenhanced font \"sans-serif,11\" size width * 96, height * 96 "
+        "background \"white\"\n}\n"
+        "if (format eq \"pdf\") {\n"
+        "    set terminal pdfcairo noenhanced font \"sans,9\" size width, height fontscale 0.75 "
+        "pointscale 0.7\n}\n"
+        "set output stem . \".\" . format\n\n",
+        name, name, rbl_format_name(format), fmin(height, 60), name);
+}
+
+static void put_frame(GString *script, const rbl_chart *chart) {
+    // A long title is set smaller rather than cut or broken.
+    const double title_size = CLAMP(800.0 / (double)MAX(g_utf8_strlen(chart->title, -1), 1), 4, 11);
+    g_string_append(script, "set tmargin 4\nset bmargin 5\n");
+    put_text(script, "set label ", chart->title, " at character 1.5, screen 1 offset 0, -1.1");
+    g_string_append_printf(script, " font \",%.0f\"\n", title_size);
+    put_text(script, "set label ", chart->subtitle, " at character 1.5, screen 1 offset 0, -2.4\n");
+    put_text(script, "set label ", chart->footer ? chart->footer : "",
+             " at character 1.5, screen 0 offset 0, 0.7 font \",7\" textcolor rgb \"#666666\"\n");
+    put_text(script, "set xlabel ", chart->x.label, "\n");
+    put_text(script, "set ylabel ", chart->y.label ? chart->y.label : "", "\n");
+    g_string_append(script, "set border 3 lw 0.8\nset tics nomirror out scale 0.6, 0.3\n"
+                            "set grid xtics ytics lt 1 lw 0.6 lc rgb \"#e4e4e4\"\n"
+                            "set key outside right top Left reverse samplen 2.5 spacing 1.25\n"
+                            "set errorbars 0.7 dt solid\n");
+    rbl_gnuplot_axis(script, chart, 'x');
+}
+
+static void put_styles(GString *script, const rbl_chart *chart) {
+    g_string_append_c(script, '\n');
+    for (guint i = 0; i < chart->series->len; i++) {
+        const rbl_series *series = series_at(chart, i);
+        const rbl_style style = rbl_style_at(series->style);
+        const size_t dashes = chart->kind == RBL_CHART_TRACE || chart->kind == RBL_CHART_LINES
+                                  ? series->variant % 5
+                                  : 0;
+        g_string_append_printf(
+            script, "set style line %u lc rgb \"#%06x\" pt %d ps %.1f lw 1.3 dt %zu\n", i + 1,
+            style.colour, style.marker, chart->kind == RBL_CHART_TRACE ? 0.7 : 1.0, dashes + 1);
+    }
+}
+
+static void put_ranking(GString *script, const rbl_chart *chart) {
+    const guint count = chart->series->len;
+    g_string_append_printf(script, "set yrange [%u.6:0.4]\nset ytics scale 0 (", count);
+    for (guint i = 0; i < count; i++) {
+        put_text(script, i ? ", \\\n    " : "", series_at(chart, i)->name, "");
+        g_string_append_printf(script, " %u", i + 1);
+    }
+    g_string_append(script, ")\nset key outside right top samplen 1.5\n");
+    for (guint i = 0; i < count; i++) {
+        if (series_at(chart, i)->note) {
+            put_text(script, "set label ", series_at(chart, i)->note, " at graph 0.02, first ");
+            g_string_append_printf(script, "%u textcolor rgb \"#666666\" front\n", i + 1);
+        }
+    }
+    if (chart->guide->len > 0) {
+        const double x = g_array_index(chart->guide, rbl_point, 0).x;
+        g_string_append_printf(
+            script, "set arrow from %.9g, graph 0 to %.9g, graph 1 nohead " GUIDE_STYLE "\n", x, x);
+    }
+    put_styles(script, chart);
+    g_string_append_printf(
+        script,
+        "\nplot for [i = 1:%u] data index i - 1 using 1:2:($6 - $1):(0) with vectors nohead ls i "
+        "lw 0.6 notitle, \\\n"
+        "    for [i = 1:%u] data index i - 1 using 6:2 with points ls i pt 2 ps 0.7 notitle, \\\n"
+        "    for [i = 1:%u] data index i - 1 using 5:2 with points ls i pt 1 ps 1 notitle, \\\n"
+        "    for [i = 1:%u] data index i - 1 using 1:2:3:4 with xerrorbars ls i notitle, \\\n"
+        "    keyentry with xerrorbars lc rgb \"#444444\" pt 7 title \"median\", \\\n"
+        "    keyentry with points lc rgb \"#444444\" pt 1 title \"p99\", \\\n"
+        "    keyentry with points lc rgb \"#444444\" pt 2 ps 0.7 title \"maximum\"",
+        count, count, count, count);
+    if (chart->guide_name) {
+        put_text(script, ", \\\n    keyentry with lines " GUIDE_STYLE " title ", chart->guide_name,
+                 "");
+    }
+}
+
+static void put_series(GString *script, const rbl_chart *chart, guint index) {
+    const rbl_series *series = series_at(chart, index);
+    const guint style = index + 1;
+    g_string_append_printf(script, "%sdata index %u using ", index ? ", \\\n    " : "", index);
+    if (chart->kind == RBL_CHART_TRACE) {
+        g_string_append_printf(
+            script,
+            "1:3:4 with filledcurves fs transparent solid 0.2 noborder ls %u notitle, \\\n"
+            "    data index %u using 1:2 with linespoints ls %u pointinterval %u",
+            style, index, style, series->points->len / 20 + 1);
+    } else if (chart->kind == RBL_CHART_LINES) {
+        g_string_append_printf(script,
+                               "1:2:3:4 with yerrorbars ls %u dt 1 notitle, \\\n"
+                               "    data index %u using 1:2 with linespoints ls %u",
+                               style, index, style);
+    } else {
+        g_string_append_printf(script, "1:2:3:4 with xerrorbars ls %u", style);
+    }
+    put_text(script, " title ", series->name, "");
+}
+
+static void put_curves(GString *script, const rbl_chart *chart) {
+    rbl_gnuplot_axis(script, chart, 'y');
+    for (guint i = 0; i < chart->series->len; i++) {
+        const rbl_series *series = series_at(chart, i);
+        if (series->note) {
+            const rbl_point first = g_array_index(series->points, rbl_point, 0);
+            put_text(script, "set label ", series->note, "");
+            g_string_append_printf(script, " at %.9g, %.9g offset 1, 0.6 font \",7\" front\n",
+                                   first.x, first.y);
+        }
+    }
+    put_styles(script, chart);
+    g_string_append(script, "\nplot ");
+    for (guint i = 0; i < chart->series->len; i++) {
+        put_series(script, chart, i);
+    }
+    if (chart->guide_name) {
+        g_string_append_printf(script, ", \\\n    data index %u using 1:2 with lines " GUIDE_STYLE,
+                               chart->series->len);
+        put_text(script, " title ", chart->guide_name, "");
+    }
+}
+
+GString *rbl_gnuplot_script(const rbl_chart *chart, const char *name, rbl_format format) {
+    GString *script = g_string_new(NULL);
+    put_terminal(script, chart, name, format);
+    put_frame(script, chart);
+    (chart->kind == RBL_CHART_RANKING ? put_ranking : put_curves)(script, chart);
+    return g_string_append_c(script, '\n');
+}

@@ -1,0 +1,16 @@
+// The formats that figures come in, and the writing of their files.
+#ifndef RBL_PLOTS_OUTPUT_H
+#define RBL_PLOTS_OUTPUT_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef enum { RBL_PNG, RBL_SVG, RBL_PDF, RBL_GIF } rbl_format;
+
+// Also the file's extension.
+const char *rbl_format_name(rbl_format format);
+
+// The file appears whole or not at all.
+bool rbl_output_write(const char *path, const void *data, size_t size, GError **error);
+
+#endif

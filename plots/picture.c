@@ -1,0 +1,214 @@
+#include "plots/picture.h"
+
+#include "plots/shade.h"
+
+#include <cairo-pdf.h>
+#include <cairo-svg.h>
+#include <pango/pangocairo.h>
+
+// Lengths in points.
+enum { PANEL = 230, GAP = 12, SWATCH = 9, MOST_COLUMNS = 3 };
+
+typedef struct {
+    double size;
+    PangoWeight weight;
+    PangoAlignment alignment;
+    double grey;
+} typeface;
+
+static const typeface TITLE = {13, PANGO_WEIGHT_BOLD, PANGO_ALIGN_LEFT, 0};
+static const typeface HEADING = {9.5, PANGO_WEIGHT_BOLD, PANGO_ALIGN_CENTER, 0};
+static const typeface NOTE = {9, PANGO_WEIGHT_NORMAL, PANGO_ALIGN_CENTER, 0.15};
+static const typeface BODY = {9, PANGO_WEIGHT_NORMAL, PANGO_ALIGN_LEFT, 0.15};
+
+typedef struct {
+    double width, height;
+} extent;
+
+rbl_picture *rbl_picture_new(const char *title, size_t panel_count) {
+    g_assert(panel_count > 0);
+    rbl_picture *picture = g_new0(rbl_picture, 1);
+    *picture = (rbl_picture){.title = g_strdup(title),
+                             .panels = g_new0(rbl_panel, panel_count),
+                             .panel_count = panel_count};
+    return picture;
+}
+
+void rbl_picture_free(rbl_picture *picture) {
+    for (size_t i = 0; i < picture->panel_count; i++) {
+        g_free(picture->panels[i].heading);
+        g_free(picture->panels[i].note);
+        cairo_surface_destroy(picture->panels[i].image);
+    }
+    g_clear_pointer(&picture->legend, g_array_unref);
+    g_free(picture->panels);
+    g_free(picture->title);
+    g_free(picture->caption);
+    g_free(picture);
+}
+
+void rbl_picture_set_panel(rbl_picture *picture, size_t index, const char *heading,
+                           const rbl_scene *scene) {
+    picture->panels[index] =
+        (rbl_panel){g_strdup(heading), g_strdup(scene->note->str), rbl_scene_shade(scene)};
+    if (index + 1 == picture->panel_count) {
+        picture->caption = g_strdup(scene->caption->str);
+        picture->legend = g_array_ref(scene->legend);
+    }
+}
+
+// Sets text, as text and never as markup, wrapped to a width.
+static extent put_text(cairo_t *cairo, const char *text, typeface face, double x, double y,
+                       double width) {
+    g_autoptr(PangoLayout) layout = pango_cairo_create_layout(cairo);
+
+    // Unhinted text measures the same at every scale, so one layout serves every format.
+    cairo_font_options_t *options = cairo_font_options_create();
+    cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
+    cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_NONE);
+    cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
+    pango_cairo_context_set_font_options(pango_layout_get_context(layout), options);
+    pango_context_set_round_glyph_positions(pango_layout_get_context(layout), FALSE);
+    cairo_font_options_destroy(options);
+
+    PangoFontDescription *font = pango_font_description_from_string("sans");
+    pango_font_description_set_absolute_size(font, face.size * PANGO_SCALE);
+    pango_font_description_set_weight(font, face.weight);
+    pango_layout_set_font_description(layout, font);
+    pango_font_description_free(font);
+    pango_layout_set_width(layout, (int)(width * PANGO_SCALE));
+    pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
+    pango_layout_set_alignment(layout, face.alignment);
+    pango_layout_set_text(layout, text, -1);
+    cairo_set_source_rgb(cairo, face.grey, face.grey, face.grey);
+    cairo_move_to(cairo, x, y);
+    pango_cairo_show_layout(cairo, layout);
+    int wide = 0;
+    int tall = 0;
+    pango_layout_get_size(layout, &wide, &tall);
+    return (extent){(double)wide / PANGO_SCALE, (double)tall / PANGO_SCALE};
+}
+
+// Centred in a panel's width. Returns its height.
+static double put_image(cairo_t *cairo, cairo_surface_t *image, double x, double y) {
+    const double width = cairo_image_surface_get_width(image);
+    const double height = cairo_image_surface_get_height(image);
+    const double scale = MIN(PANEL / width, 1.2 * PANEL / height);
+    cairo_save(cairo);
+    cairo_translate(cairo, x + (PANEL - width * scale) / 2, y);
+    cairo_scale(cairo, scale, scale);
+    cairo_set_source_surface(cairo, image, 0, 0);
+    cairo_paint(cairo);
+    cairo_restore(cairo);
+    return height * scale;
+}
+
+static double put_panel(cairo_t *cairo, const rbl_panel *panel, double x, double y) {
+    y += put_image(cairo, panel->image, x, y) + 4;
+    y += put_text(cairo, panel->heading, HEADING, x, y, PANEL).height + 2;
+    return y + put_text(cairo, panel->note, NOTE, x, y, PANEL).height;
+}
+
+static double put_legend(cairo_t *cairo, const GArray *legend, double y, double width) {
+    double x = GAP;
+    for (guint i = 0; i < legend->len; i++) {
+        const rbl_legend_entry *entry = &g_array_index(legend, rbl_legend_entry, i);
+        const double swatches = SWATCH * (double)entry->colour_count;
+        if (x > GAP &&
+            x + swatches + 0.6 * BODY.size * (double)g_utf8_strlen(entry->label, -1) > width) {
+            x = GAP;
+            y += SWATCH + 6;
+        }
+        for (size_t k = 0; k < entry->colour_count; k++) {
+            const uint32_t colour = entry->colours[k];
+            cairo_set_source_rgb(cairo, (colour >> 16 & 0xff) / 255.0, (colour >> 8 & 0xff) / 255.0,
+                                 (colour & 0xff) / 255.0);
+            cairo_rectangle(cairo, x + SWATCH * (double)k, y + 1, SWATCH, SWATCH);
+            cairo_fill(cairo);
+        }
+        x += swatches + 4;
+        x += put_text(cairo, entry->label, BODY, x, y, width - x).width + GAP;
+    }
+    return legend->len ? y + SWATCH + 8 : y;
+}
+
+// Four panels make a square rather than a row and an orphan.
+static size_t column_count(const rbl_picture *picture) {
+    return picture->panel_count == 4 ? 2 : MIN(picture->panel_count, MOST_COLUMNS);
+}
+
+static extent put_picture(cairo_t *cairo, const rbl_picture *picture) {
+    const size_t columns = column_count(picture);
+    const double width = GAP + (PANEL + GAP) * (double)columns;
+    cairo_set_source_rgb(cairo, 1, 1, 1);
+    cairo_paint(cairo);
+    double y = GAP + put_text(cairo, picture->title, TITLE, GAP, GAP, width - 2 * GAP).height;
+    double top = y;
+    for (size_t i = 0; i < picture->panel_count; i++) {
+        top = i % columns == 0 ? y + 6 : top;
+        const double bottom =
+            put_panel(cairo, &picture->panels[i], GAP + (PANEL + GAP) * (double)(i % columns), top);
+        y = MAX(y, bottom);
+    }
+    y = put_legend(cairo, picture->legend, y + GAP, width);
+    y += put_text(cairo, picture->caption, BODY, GAP, y, width - 2 * GAP).height;
+    return (extent){width, y + GAP};
+}
+
+static extent put_on(cairo_surface_t *surface, const rbl_picture *picture, double scale) {
+    cairo_t *cairo = cairo_create(surface);
+    cairo_scale(cairo, scale, scale);
+    const extent size = put_picture(cairo, picture);
+    cairo_destroy(cairo);
+    return size;
+}
+
+static extent measure(const rbl_picture *picture) {
+    cairo_surface_t *nowhere = cairo_image_surface_create(CAIRO_FORMAT_RGB24, 1, 1);
+    const extent size = put_on(nowhere, picture, 1);
+    cairo_surface_destroy(nowhere);
+    return size;
+}
+
+cairo_surface_t *rbl_picture_image(const rbl_picture *picture, int32_t panel_pixels) {
+    const extent size = measure(picture);
+    const double scale = MIN((double)panel_pixels / PANEL, 30000 / size.height); // Cairo's limit
+    cairo_surface_t *image = cairo_image_surface_create(
+        CAIRO_FORMAT_RGB24, (int)ceil(size.width * scale), (int)ceil(size.height * scale));
+    put_on(image, picture, scale);
+    cairo_surface_flush(image);
+    return image;
+}
+
+static cairo_status_t append_bytes(void *buffer, const unsigned char *data, unsigned length) {
+    g_byte_array_append(buffer, data, length);
+    return CAIRO_STATUS_SUCCESS;
+}
+
+bool rbl_picture_write(const rbl_picture *picture, const char *path, rbl_format format,
+                       GError **error) {
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    cairo_surface_t *surface = NULL;
+    cairo_status_t status = CAIRO_STATUS_SUCCESS;
+    if (format == RBL_PNG) {
+        cairo_surface_t *first = picture->panels[0].image;
+        surface = rbl_picture_image(picture, MAX(cairo_image_surface_get_width(first),
+                                                 cairo_image_surface_get_height(first) * 5 / 6));
+        status = cairo_surface_write_to_png_stream(surface, append_bytes, bytes);
+    } else {
+        const extent size = measure(picture);
+        surface = (format == RBL_SVG ? cairo_svg_surface_create_for_stream
+                                     : cairo_pdf_surface_create_for_stream)(
+            append_bytes, bytes, size.width, size.height);
+        put_on(surface, picture, 1);
+        cairo_surface_finish(surface);
+        status = cairo_surface_status(surface);
+    }
+    cairo_surface_destroy(surface);
+    if (status != CAIRO_STATUS_SUCCESS) {
+        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED, "%s: Cairo failed: %s", path,
+                    cairo_status_to_string(status));
+        return false;
+    }
+    return rbl_output_write(path, bytes->data, bytes->len, error);
+}

@@ -1,0 +1,72 @@
+// A 3D scene, drawn as its faces arrive. Each goes into a depth buffer for the camera and another
+// for the sun, so occlusion is right for any geometry, even faces that cross, and memory does not
+// grow with the number of faces. The camera is orthographic, and z is up.
+#ifndef RBL_PLOTS_SCENE_H
+#define RBL_PLOTS_SCENE_H
+
+#include "algorithms/core/vec3.h"
+
+#include <glib.h>
+#include <stdbool.h>
+
+// In degrees. The camera stands at `azimuth` from +x toward +y, and `elevation` above the horizon.
+typedef struct {
+    double azimuth, elevation;
+} rbl_view;
+
+#define RBL_USUAL_VIEW ((rbl_view){-57, 27})
+
+typedef struct {
+    const char *label; // must outlive the scene
+    uint32_t colours[6];
+    size_t colour_count;
+} rbl_legend_entry;
+
+// Takes a point to pixel coordinates, and to a depth in pixels that grows away from the viewer.
+typedef struct {
+    rbl_vec3 right, down, forward; // unit vectors
+    rbl_vec3 origin;
+    double scale; // pixels for each unit of length
+    int32_t width, height;
+    float *depths; // INFINITY where nothing was drawn
+} rbl_projection;
+
+typedef struct {
+    uint32_t colour;
+    int8_t normal[3]; // toward the camera, scaled to 127
+} rbl_surface;
+
+typedef struct {
+    // For whoever draws the scene to fill in.
+    bool closed;      // faces enclose solids and turn anticlockwise, so their backs can be skipped
+    GString *note;    // under this scene
+    GString *caption; // under a whole picture of such scenes
+    GArray *legend;   // of rbl_legend_entry
+
+    rbl_view view;
+    int32_t pixels; // along the longer side
+    rbl_projection camera, sun;
+    rbl_surface *surfaces; // for each of the camera's pixels
+} rbl_scene;
+
+rbl_scene *rbl_scene_new(rbl_view view, int32_t pixels);
+void rbl_scene_free(rbl_scene *scene);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(rbl_scene, rbl_scene_free)
+
+// Aims the camera at a box. Call it once, before any face. The same box gives the same camera.
+void rbl_scene_frame(rbl_scene *scene, rbl_vec3 low, rbl_vec3 high);
+
+enum { RBL_MAX_CORNERS = 8 };
+
+// A flat convex face of 3 to RBL_MAX_CORNERS corners, coloured 0xRRGGBB.
+void rbl_scene_add_face(rbl_scene *scene, const rbl_vec3 *corners, size_t count, uint32_t colour);
+
+static inline rbl_vec3 rbl_project(const rbl_projection *projection, rbl_vec3 point) {
+    const rbl_vec3 offset =
+        rbl_vec3_scale(rbl_vec3_sub(point, projection->origin), projection->scale);
+    return (rbl_vec3){rbl_vec3_dot(offset, projection->right),
+                      rbl_vec3_dot(offset, projection->down),
+                      rbl_vec3_dot(offset, projection->forward)};
+}
+
+#endif

@@ -1,0 +1,182 @@
+#include "plots/sheet.h"
+
+#include <math.h>
+#include <string.h>
+
+rbl_rounded rbl_round_off(double value) {
+    rbl_rounded out = {0};
+    const double size = fabs(value);
+    if (size == 0 || size < 1e-5 || size >= 1e12) {
+        g_ascii_formatd(out.text, sizeof out.text, "%.3g", value);
+    } else if (!isnan(value)) {
+        char format[16];
+        g_snprintf(format, sizeof format, "%%.%df", MAX(0, 2 - (int)floor(log10(size * 1.0005))));
+        g_ascii_formatd(out.text, sizeof out.text, format, value);
+    }
+    return out;
+}
+
+rbl_sheet *rbl_sheet_new(const char *title, const char *caption) {
+    rbl_sheet *sheet = g_new0(rbl_sheet, 1);
+    *sheet =
+        (rbl_sheet){g_strdup(title), g_strdup(caption), g_array_new(FALSE, FALSE, sizeof(bool)),
+                    g_ptr_array_new_with_free_func(g_free), g_ptr_array_new_with_free_func(g_free)};
+    return sheet;
+}
+
+void rbl_sheet_free(rbl_sheet *sheet) {
+    g_free(sheet->title);
+    g_free(sheet->caption);
+    g_array_unref(sheet->flush_left);
+    g_ptr_array_unref(sheet->cells);
+    g_ptr_array_unref(sheet->notes);
+    g_free(sheet);
+}
+
+void rbl_sheet_add_column(rbl_sheet *sheet, const char *heading, bool flush_left) {
+    g_assert(sheet->cells->len == sheet->flush_left->len);
+    g_array_append_val(sheet->flush_left, flush_left);
+    rbl_sheet_take(sheet, g_strdup(heading));
+}
+
+void rbl_sheet_take(rbl_sheet *sheet, char *cell) { g_ptr_array_add(sheet->cells, cell); }
+
+static const char *latex_word(char letter) {
+    static const struct {
+        char letter;
+        const char *word;
+    } WORDS[] = {
+        {'\\', "\\textbackslash{}"},
+        {'~', "\\textasciitilde{}"},
+        {'^', "\\textasciicircum{}"},
+        {'<', "\\textless{}"},
+        {'>', "\\textgreater{}"},
+        {'|', "\\textbar{}"},
+        {'`', "\\textasciigrave{}"},
+        {'"', "\\texttt{\\char34}"},
+        {'\'', "\\textquotesingle{}"},
+        {'[', "{[}"},
+        {'*', "{*}"},
+        {'-', "{-}"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(WORDS); i++) {
+        if (WORDS[i].letter == letter) {
+            return WORDS[i].word;
+        }
+    }
+    return NULL;
+}
+
+static void write_text(const char *text, rbl_markup markup, FILE *out) {
+    for (const char *at = text; *at; at++) {
+        // A lone hyphen is safe in LaTeX, and so is an underscore within a word in Markdown.
+        const bool lone_hyphen = *at == '-' && at[1] != '-';
+        const bool within_word =
+            *at == '_' && at > text && g_ascii_isalnum(at[-1]) && g_ascii_isalnum(at[1]);
+        const char *word = markup == RBL_LATEX && !lone_hyphen ? latex_word(*at) : NULL;
+        if (word) {
+            fputs(word, out);
+            continue;
+        }
+        if ((markup == RBL_LATEX && strchr("#$%&_{}", *at)) ||
+            (markup == RBL_MARKDOWN && strchr("\\`*_[]<>|~&$#!", *at) && !within_word)) {
+            fputc('\\', out);
+        }
+        fputc(g_ascii_iscntrl(*at) ? ' ' : *at, out);
+    }
+}
+
+void rbl_markup_write_note(const char *text, rbl_markup markup, FILE *out) {
+    fputs(markup == RBL_LATEX ? "\\noindent " : "", out);
+    write_text(text, markup, out);
+    fputs(markup == RBL_PLAIN ? "\n" : "\n\n", out);
+}
+
+static int width_of(const char *text) {
+    int width = 0;
+    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
+        const gunichar letter = g_utf8_get_char(at);
+        width += g_unichar_iszerowidth(letter) ? 0 : g_unichar_iswide(letter) ? 2 : 1;
+    }
+    return width;
+}
+
+static void write_plain(const rbl_sheet *sheet, FILE *out) {
+    const guint columns = sheet->flush_left->len;
+    g_autofree int *widths = g_new0(int, columns);
+    for (guint i = 0; i < sheet->cells->len; i++) {
+        widths[i % columns] = MAX(widths[i % columns], width_of(sheet->cells->pdata[i]));
+    }
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_string_printf(line, "%s%s%s", sheet->title, *sheet->caption ? ": " : "", sheet->caption);
+    rbl_markup_write_note(line->str, RBL_PLAIN, out);
+    for (guint row = 0; row < sheet->cells->len; row += columns) {
+        g_string_truncate(line, 0);
+        for (guint column = 0; column < columns; column++) {
+            const char *cell = sheet->cells->pdata[row + column];
+            const int gap = widths[column] - width_of(cell);
+            const bool left = g_array_index(sheet->flush_left, bool, column);
+            g_string_append_printf(line, "  %*s%s%*s", left ? 0 : gap, "", cell, left ? gap : 0,
+                                   "");
+        }
+        if (*g_strchomp(line->str)) {
+            rbl_markup_write_note(line->str, RBL_PLAIN, out);
+        }
+    }
+}
+
+typedef struct {
+    const char *row_start, *between, *row_end;
+} punctuation;
+
+static void write_rows(const rbl_sheet *sheet, guint begin, guint end, rbl_markup markup,
+                       FILE *out) {
+    const punctuation marks = markup == RBL_LATEX ? (punctuation){"", " & ", " \\\\\n"}
+                                                  : (punctuation){"| ", " | ", " |\n"};
+    const guint columns = sheet->flush_left->len;
+    for (guint i = begin; i < end; i++) {
+        fputs(i % columns == 0 ? marks.row_start : marks.between, out);
+        write_text(sheet->cells->pdata[i], markup, out);
+        fputs(i % columns == columns - 1 ? marks.row_end : "", out);
+    }
+}
+
+static void write_marked_up(const rbl_sheet *sheet, rbl_markup markup, FILE *out) {
+    const bool latex = markup == RBL_LATEX;
+    const guint columns = sheet->flush_left->len;
+    fputs(latex ? "\\noindent\\textbf{" : "### ", out);
+    write_text(sheet->title, markup, out);
+    fputs(latex ? "}\n\n" : "\n\n", out);
+    if (*sheet->caption) {
+        rbl_markup_write_note(sheet->caption, markup, out);
+    }
+    if (latex) {
+        fputs("\\noindent{\\footnotesize\\setlength{\\tabcolsep}{3pt}\n\\begin{tabular}{", out);
+    } else {
+        write_rows(sheet, 0, columns, markup, out);
+    }
+    for (guint i = 0; i < columns; i++) {
+        const bool left = g_array_index(sheet->flush_left, bool, i);
+        fputs(latex ? (left ? "l" : "r") : (left ? "|:--" : "|--:"), out);
+    }
+    fputs(latex ? "}\n\\hline\n" : "|\n", out);
+    if (latex) {
+        write_rows(sheet, 0, columns, markup, out);
+        fputs("\\hline\n", out);
+    }
+    write_rows(sheet, columns, sheet->cells->len, markup, out);
+    fputs(latex ? "\\hline\n\\end{tabular}}\n\\bigskip\n\n" : "\n", out);
+}
+
+void rbl_sheet_write(const rbl_sheet *sheet, rbl_markup markup, FILE *out) {
+    if (markup == RBL_PLAIN) {
+        write_plain(sheet, out);
+    } else {
+        write_marked_up(sheet, markup, out);
+    }
+    for (guint i = 0; i < sheet->notes->len; i++) {
+        fputs(markup == RBL_PLAIN ? "  " : "", out);
+        rbl_markup_write_note(sheet->notes->pdata[i], markup, out);
+    }
+    fputs(markup == RBL_PLAIN ? "\n" : "", out);
+}
