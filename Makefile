@@ -1,0 +1,117 @@
+# make            build ./rubble and build/librubble.a; never installs anything
+# make bench      install what is missing, build, and run the quick suite
+# make test       install what is missing, build, and run the tests
+# make sanitize   the tests under AddressSanitizer and UndefinedBehaviorSanitizer
+# make lint       formatting, clang-tidy, warnings as errors, include directions, shell scripts
+# make fuzz       each fuzz target for FUZZ_SECONDS
+# make format     reformat the source
+# make clean
+#
+# WITHOUT=vigra leaves a peer out. CC, CXX, CFLAGS and LDFLAGS work as usual.
+
+BUILD ?= build
+CFLAGS ?= -O3 -g
+FUZZ_SECONDS ?= 60
+export CC CXX WITHOUT
+
+# Goals that install packages build in a second make, which then sees those packages.
+SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+
+# Libraries ---------------------------------------------------------------------------------------
+
+MODULES := glib-2.0 yaml-0.1 libxxhash hdf5 cairo pangocairo cgif
+MODULE_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(MODULES) 2>/dev/null))
+MODULE_LIBS := $(shell pkg-config --libs $(MODULES) 2>/dev/null)
+
+ifeq ($(filter vigra,$(WITHOUT)),)
+VIGRA_VERSION := $(shell echo VIGRA_VERSION | \
+    $(CXX) -E -P -x c++ -include vigra/config_version.hxx - 2>/dev/null | grep -o '[0-9][0-9.]*')
+endif
+ifneq ($(VIGRA_VERSION),)
+PEER_FLAGS += -DRBL_VIGRA_VERSION=\"$(VIGRA_VERSION)\"
+PEER_WRAPPERS += algorithms/voxel/peers/vigra_label.cpp
+PEER_LIBS += -lstdc++
+endif
+
+# Flags -------------------------------------------------------------------------------------------
+
+# No -march, and no fused multiply-add: the build runs anywhere, and gives the same bits there.
+CODE_FLAGS := -fopenmp -ffp-contract=off -fno-math-errno $(CFLAGS)
+WARNINGS := -Wall -Wextra -Wno-missing-field-initializers
+STRICT := -Wpedantic -Wconversion -Wshadow -Wcast-qual -Wvla -Wundef -Wstrict-prototypes \
+    -Wmissing-prototypes -Wwrite-strings
+PREPROCESS := -I. -D_GNU_SOURCE $(MODULE_FLAGS) $(PEER_FLAGS) $(CPPFLAGS)
+COMPILE := $(CC) -std=c11 $(PREPROCESS) $(CODE_FLAGS) $(WARNINGS)
+
+# A peer gets the same optimisation, with its own assertions off as in any release build.
+COMPILE_PEER := $(CXX) -std=c++14 -DNDEBUG $(PREPROCESS) $(CODE_FLAGS) $(WARNINGS)
+LINK = $(CC) $(CODE_FLAGS) $(LDFLAGS) -o $@ $^ $(MODULE_LIBS) $(PEER_LIBS) -lm
+
+# Sources -----------------------------------------------------------------------------------------
+
+find = $(sort $(shell find $(1) -name '$(2)'))
+objects = $(patsubst %,$(BUILD)/%.o,$(basename $(1)))
+
+PEER_SOURCES := $(wildcard algorithms/*/peers/*.c)
+LIBRARY_SOURCES := $(filter-out $(PEER_SOURCES),$(call find,algorithms,*.c))
+ENTRY_SOURCES := harness/main.c harness/families.c
+HARNESS_SOURCES := $(filter-out $(ENTRY_SOURCES),$(call find,harness plots scenarios,*.c)) \
+    $(PEER_SOURCES)
+SOURCES := $(LIBRARY_SOURCES) $(HARNESS_SOURCES) $(ENTRY_SOURCES)
+BUILTINS := $(call find,scenarios,*.yaml)
+ARCHIVES := $(BUILD)/libharness.a $(BUILD)/librubble.a
+
+# Building ----------------------------------------------------------------------------------------
+
+.PHONY: all bench clean FORCE
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: $(BUILD)/rubble
+	@ln -sf $< rubble
+
+bench:
+	@tools/packages.sh install build peers figures
+	@$(SUBMAKE) all
+	./rubble run quick
+
+clean:
+	rm -rf $(BUILD) rubble
+
+$(BUILD)/rubble: $(call objects,$(ENTRY_SOURCES)) $(ARCHIVES)
+	@echo "link $@"
+	@$(LINK)
+
+$(BUILD)/librubble.a: $(call objects,$(LIBRARY_SOURCES))
+$(BUILD)/libharness.a: $(call objects,$(HARNESS_SOURCES) $(PEER_WRAPPERS)) \
+    $(BUILD)/generated/builtins.o $(BUILD)/generated/build_info.o
+$(ARCHIVES):
+	@rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/%.o: %.c $(BUILD)/flags
+	@echo "compile $<"
+	@mkdir -p $(@D) && $(COMPILE) $(if $(filter tests/%,$<),,$(STRICT)) -MMD -MP -c $< -o $@
+
+$(BUILD)/%.o: %.cpp $(BUILD)/flags
+	@echo "compile $<"
+	@mkdir -p $(@D) && $(COMPILE_PEER) -MMD -MP -c $< -o $@
+
+$(BUILD)/generated/%.o: $(BUILD)/generated/%.c $(BUILD)/flags
+	@$(COMPILE) -MMD -MP -c $< -o $@
+
+# These three are made afresh each time, but replace the old file only if they differ from it.
+if_changed = mkdir -p $(@D) && $(1) >$@.new && { cmp -s $@.new $@ && rm $@.new || mv $@.new $@; }
+quote = '$(subst ','\'',$(1))'
+
+$(BUILD)/flags: FORCE
+	@tools/packages.sh check build
+	@$(call if_changed,echo $(call quote,$(COMPILE) $(STRICT) $(COMPILE_PEER) $(LDFLAGS)))
+
+$(BUILD)/generated/builtins.c: FORCE
+	@$(call if_changed,tools/embed.sh $(BUILTINS))
+
+$(BUILD)/generated/build_info.c: FORCE
+	@$(call if_changed,tools/build-info.sh $(call quote,$(CC)) $(call quote,$(CODE_FLAGS)))
+
+include tests/checks.mk
+-include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

@@ -1,0 +1,115 @@
+#include "harness/cli/command.h"
+
+#include <getopt.h>
+#include <string.h>
+
+// getopt's value for flag i is FIRST_FLAG + i, clear of every letter.
+enum { FIRST_FLAG = 256, OPERAND = 1 };
+
+static bool refuse_option(const rbl_command *command, const char *typed, bool lacks_value,
+                          GError **error) {
+    if (lacks_value) {
+        return rbl_refuse(error, "%s needs a value; see 'rubble %s --help'", typed, command->name);
+    }
+    g_autoptr(GPtrArray) names = rbl_names_new();
+    for (const rbl_flag *flag = command->flags; flag->name; flag++) {
+        g_ptr_array_add(names, g_strconcat("--", flag->name, NULL));
+    }
+    g_ptr_array_add(names, g_strdup("--help"));
+    g_autofree char *name = g_strndup(typed, strcspn(typed, "="));
+    g_autofree char *hint = rbl_suggest_from(name, names);
+    return rbl_refuse(error, "'rubble %s' has no option '%.60s'; %s", command->name, typed, hint);
+}
+
+static void note_use(rbl_arguments *arguments, const rbl_command *command, int found) {
+    for (size_t i = 0; command->flags[i].name; i++) {
+        if (found == FIRST_FLAG + (int)i || found == command->flags[i].letter) {
+            g_autofree char *place = g_strconcat("--", command->flags[i].name, NULL);
+            rbl_words_add(arguments->values[i], optarg ? optarg : "", place);
+        }
+    }
+    if (found == OPERAND) {
+        rbl_words_add(arguments->operands, optarg, NULL);
+    }
+    arguments->wants_help |= found == 'h';
+}
+
+bool rbl_arguments_parse(rbl_arguments *arguments, const rbl_command *command, char **line,
+                         GError **error) {
+    *arguments = (rbl_arguments){.whole_line = line, .operands = rbl_words_new()};
+    struct option options[RBL_MAX_FLAGS + 2] = {{"help", no_argument, NULL, 'h'}};
+    g_autoptr(GString) letters = g_string_new("-:h");
+    for (size_t i = 0; command->flags[i].name; i++) {
+        const rbl_flag *flag = &command->flags[i];
+        g_assert(i < RBL_MAX_FLAGS);
+        arguments->values[i] = rbl_words_new();
+        options[i + 1] = (struct option){flag->name, flag->value ? required_argument : no_argument,
+                                         NULL, FIRST_FLAG + (int)i};
+        if (flag->letter) {
+            g_string_append_printf(letters, "%c%s", flag->letter, flag->value ? ":" : "");
+        }
+    }
+    char **words = line + 1;
+    const int count = (int)g_strv_length(words);
+    for (int at = 1, found = 0;
+         (found = getopt_long(count, words, letters->str, options, NULL)) != -1; at = optind) {
+        if (found == '?' || found == ':') {
+            return refuse_option(command, words[at], found == ':', error);
+        }
+        note_use(arguments, command, found);
+    }
+    for (int i = optind; i < count; i++) { // after "--"
+        rbl_words_add(arguments->operands, words[i], NULL);
+    }
+    const guint given = arguments->operands->len;
+    return arguments->wants_help ||
+           (given >= command->least_operands && given <= command->most_operands) ||
+           rbl_refuse(error, "too %s arguments; usage: rubble %s %s",
+                      given < command->least_operands ? "few" : "many", command->name,
+                      command->operands);
+}
+
+void rbl_arguments_clear(rbl_arguments *arguments) {
+    g_clear_pointer(&arguments->operands, g_array_unref);
+    for (size_t i = 0; i < RBL_MAX_FLAGS; i++) {
+        g_clear_pointer(&arguments->values[i], g_array_unref);
+    }
+}
+
+const rbl_word *rbl_arguments_last(const rbl_arguments *arguments, size_t flag) {
+    const GArray *uses = arguments->values[flag];
+    return uses->len > 0 ? &g_array_index(uses, rbl_word, uses->len - 1) : NULL;
+}
+
+const char *rbl_arguments_text(const rbl_arguments *arguments, size_t flag) {
+    const rbl_word *word = rbl_arguments_last(arguments, flag);
+    return word ? word->text : NULL;
+}
+
+bool rbl_arguments_choice(const rbl_arguments *arguments, size_t flag, const char *const *choices,
+                          size_t *choice, GError **error) {
+    const rbl_word *word = rbl_arguments_last(arguments, flag);
+    if (!word) {
+        return true;
+    }
+    const rbl_key key = {"value", .type = RBL_KEY_CHOICE, .choices = choices};
+    rbl_value value = {0};
+    const bool known =
+        rbl_value_parse(&value, &key, word->text, (rbl_origin){.place = word->place}, error);
+    *choice = (size_t)value.number;
+    rbl_value_clear(&value);
+    return known;
+}
+
+void rbl_command_help(const rbl_command *command, FILE *out) {
+    fprintf(out, "usage: rubble %s %s%s\n\n%c%s.\n\n", command->name, command->operands,
+            command->flags[0].name ? " [options]" : "", g_ascii_toupper(*command->summary),
+            command->summary + 1);
+    for (const rbl_flag *flag = command->flags; flag->name; flag++) {
+        g_autofree char *form = g_strdup_printf(
+            "%c%c%c --%s %s", flag->letter ? '-' : ' ', flag->letter ? flag->letter : ' ',
+            flag->letter ? ',' : ' ', flag->name, flag->value ? flag->value : "");
+        fprintf(out, "  %-27s %s\n", form, flag->help);
+    }
+    fprintf(out, "  %-27s %s\n\n%s", "-h, --help", "show this help", command->details);
+}

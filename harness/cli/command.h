@@ -1,0 +1,54 @@
+// A command's options are declared in a table, which gives both its parser and its --help.
+#ifndef RBL_HARNESS_CLI_COMMAND_H
+#define RBL_HARNESS_CLI_COMMAND_H
+
+#include "scenarios/settings.h"
+
+#include <stdio.h>
+
+enum { RBL_EXIT_FAILED = 1, RBL_EXIT_USAGE = 2, RBL_MAX_FLAGS = 16 };
+
+// A table ends with an entry that has no name.
+typedef struct {
+    const char *name;
+    char letter;       // 0 for none
+    const char *value; // what it takes, for the help; NULL if nothing
+    const char *help;
+} rbl_flag;
+
+typedef struct {
+    char *const *whole_line;
+    GArray *operands;              // of rbl_word
+    GArray *values[RBL_MAX_FLAGS]; // of rbl_word: each use of each flag, in the table's order
+    bool wants_help;
+} rbl_arguments;
+
+typedef struct {
+    const char *name, *operands, *summary;
+    const char *details; // after the options in its help
+    const rbl_flag *flags;
+    guint least_operands, most_operands;
+
+    // Returns the exit status, unless it sets an error.
+    int (*execute)(const rbl_arguments *arguments, GError **error);
+} rbl_command;
+
+extern const rbl_command rbl_list_command, rbl_run_command, rbl_table_command, rbl_plot_command,
+    rbl_render_command, rbl_export_command;
+
+// `line` is the whole command line, with the command's name second. Always clear `arguments`.
+bool rbl_arguments_parse(rbl_arguments *arguments, const rbl_command *command, char **line,
+                         GError **error);
+void rbl_arguments_clear(rbl_arguments *arguments);
+
+// The last value given for a flag, or NULL.
+const rbl_word *rbl_arguments_last(const rbl_arguments *arguments, size_t flag);
+const char *rbl_arguments_text(const rbl_arguments *arguments, size_t flag);
+
+// Sets `*choice` to the index of the flag's value among `choices`, if the flag was given.
+bool rbl_arguments_choice(const rbl_arguments *arguments, size_t flag, const char *const *choices,
+                          size_t *choice, GError **error);
+
+void rbl_command_help(const rbl_command *command, FILE *out);
+
+#endif

@@ -1,0 +1,158 @@
+// The commands that make files from stored results: plot, render and export.
+
+#include "harness/cli/command.h"
+#include "harness/family.h"
+#include "harness/results/charts.h"
+#include "harness/results/outcomes.h"
+
+#include <unistd.h>
+
+enum { FORMAT, OUTPUT, VIEW };
+
+#define OUTPUT_DETAILS(folder) \
+    "Files go to DIR/" folder ", or to ./" folder " if DIR is read-only. Their paths are " \
+                                                  "printed.\n"
+
+typedef struct {
+    rbl_store *store;
+    rbl_results *results;
+    rbl_gallery *gallery;
+} workshop;
+
+static bool is_writable(const char *folder) { return access(folder, W_OK) == 0; }
+
+static bool open_workshop(workshop *shop, const rbl_arguments *arguments, const char *subfolder,
+                          GError **error) {
+    shop->store = rbl_store_read(g_array_index(arguments->operands, rbl_word, 0).text, error);
+    shop->results = shop->store ? rbl_results_load(shop->store, error) : NULL;
+    if (!shop->results) {
+        return false;
+    }
+    const char *folder = rbl_store_folder(shop->store);
+    g_autofree char *beside = g_build_filename(folder, subfolder, NULL);
+    const char *path = rbl_arguments_text(arguments, OUTPUT);
+    if (!path) {
+        path = is_writable(g_file_test(beside, G_FILE_TEST_EXISTS) ? beside : folder) ? beside
+                                                                                      : subfolder;
+    }
+    if (path == subfolder) {
+        rbl_warn("%s is read-only, so the files go to ./%s", folder, subfolder);
+    }
+    shop->gallery = rbl_gallery_open(path, error);
+    return shop->gallery != NULL;
+}
+
+static void close_workshop(workshop *shop, bool succeeded) {
+    for (guint i = 0; succeeded && i < shop->gallery->written->len; i++) {
+        puts(shop->gallery->written->pdata[i]);
+    }
+    if (succeeded && shop->gallery->written->len == 0) {
+        rbl_warn("%s has no finished trial to make that from", rbl_store_folder(shop->store));
+    }
+    g_clear_pointer(&shop->gallery, rbl_gallery_free);
+    g_clear_pointer(&shop->results, rbl_results_free);
+    g_clear_pointer(&shop->store, rbl_store_close);
+}
+
+static int plot(const rbl_arguments *arguments, GError **error) {
+    static const char *const FORMATS[] = {
+        [RBL_PNG] = "png", [RBL_SVG] = "svg", [RBL_PDF] = "pdf", NULL};
+    size_t format = RBL_PNG;
+    workshop shop = {0};
+    const bool drawn =
+        rbl_arguments_choice(arguments, FORMAT, FORMATS, &format, error) &&
+        open_workshop(&shop, arguments, "figures", error) &&
+        rbl_charts_draw(shop.results, RBL_CHARTS, (rbl_format)format, shop.gallery, error);
+    close_workshop(&shop, drawn);
+    return 0;
+}
+
+static bool read_view(const rbl_word *word, rbl_view *view, GError **error) {
+    static const rbl_key AZIMUTH = {"the azimuth", .type = RBL_KEY_REAL, .min = -360, .max = 360};
+    static const rbl_key ELEVATION = {"the elevation", .type = RBL_KEY_REAL, .min = -90, .max = 90};
+    g_auto(GStrv) angles = g_strsplit(word->text, ",", -1);
+    if (g_strv_length(angles) != 2) {
+        return rbl_refuse(error, "--view: give two angles in degrees, as in --view=-57,27");
+    }
+    return rbl_key_parse_number(&AZIMUTH, angles[0], word->place, &view->azimuth, error) &&
+           rbl_key_parse_number(&ELEVATION, angles[1], word->place, &view->elevation, error);
+}
+
+static int render(const rbl_arguments *arguments, GError **error) {
+    static const char *const FORMATS[] = {
+        [RBL_PNG] = "png", [RBL_SVG] = "svg", [RBL_PDF] = "pdf", [RBL_GIF] = "gif", NULL};
+    size_t format = RBL_PNG;
+    rbl_view view = RBL_USUAL_VIEW;
+    const rbl_word *angles = rbl_arguments_last(arguments, VIEW);
+    workshop shop = {0};
+    const bool drawn =
+        rbl_arguments_choice(arguments, FORMAT, FORMATS, &format, error) &&
+        (!angles || read_view(angles, &view, error)) &&
+        open_workshop(&shop, arguments, "figures", error) &&
+        rbl_outcomes_render(shop.results, (rbl_format)format, view, shop.gallery, error);
+    close_workshop(&shop, drawn);
+    return 0;
+}
+
+static int export_outcomes(const rbl_arguments *arguments, GError **error) {
+    g_autoptr(GStrvBuilder) all = g_strv_builder_new();
+    for (const rbl_family *const *family = rbl_families(); *family; family++) {
+        for (const char *const *format = (*family)->export_formats; format && *format; format++) {
+            g_strv_builder_add(all, *format);
+        }
+    }
+    g_auto(GStrv) formats = g_strv_builder_end(all);
+    size_t format = g_strv_length(formats); // the terminating NULL: each family's usual one
+    workshop shop = {0};
+    const bool written =
+        rbl_arguments_choice(arguments, FORMAT, (const char *const *)formats, &format, error) &&
+        open_workshop(&shop, arguments, "export", error) &&
+        rbl_outcomes_export(shop.results, formats[format], shop.gallery, error);
+    close_workshop(&shop, written);
+    return 0;
+}
+
+const rbl_command rbl_plot_command = {
+    .name = "plot",
+    .operands = "DIR",
+    .summary = "draw charts of stored results with gnuplot",
+    .details = OUTPUT_DETAILS("figures") "Each chart has its .gp script and .dat data beside it, "
+                                         "to edit and rerun with gnuplot.\n",
+    .flags =
+        (const rbl_flag[]){[FORMAT] = {"format", 'f', "FORMAT", "png (the default), svg or pdf"},
+                           [OUTPUT] = {"output", 'o', "FOLDER", "where the files go"},
+                           {0}},
+    .least_operands = 1,
+    .most_operands = 1,
+    .execute = plot,
+};
+
+const rbl_command rbl_render_command = {
+    .name = "render",
+    .operands = "DIR",
+    .summary = "draw pictures or films of the stored outcomes",
+    .details = OUTPUT_DETAILS("figures"),
+    .flags = (const rbl_flag[]){[FORMAT] = {"format", 'f', "FORMAT",
+                                            "png (the default), svg, pdf, or gif for films"},
+                                [OUTPUT] = {"output", 'o', "FOLDER", "where the files go"},
+                                [VIEW] = {"view", 0, "AZIMUTH,HEIGHT",
+                                          "the camera's angles in degrees (default: -57,27)"},
+                                {0}},
+    .least_operands = 1,
+    .most_operands = 1,
+    .execute = render,
+};
+
+const rbl_command rbl_export_command = {
+    .name = "export",
+    .operands = "DIR",
+    .summary = "write the stored outcomes in the field's own formats",
+    .details = OUTPUT_DETAILS("export"),
+    .flags = (const rbl_flag[]){[FORMAT] = {"format", 'f', "FORMAT",
+                                            "such as vox (default: each family's usual one)"},
+                                [OUTPUT] = {"output", 'o', "FOLDER", "where the files go"},
+                                {0}},
+    .least_operands = 1,
+    .most_operands = 1,
+    .execute = export_outcomes,
+};

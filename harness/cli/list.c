@@ -1,0 +1,141 @@
+#include "harness/cli/command.h"
+#include "harness/family.h"
+#include "plots/sheet.h"
+#include "scenarios/builtin.h"
+#include "scenarios/number.h"
+
+static rbl_sheet *new_list(const char *title, size_t columns) {
+    rbl_sheet *sheet = rbl_sheet_new(title, "");
+    for (size_t i = 0; i < columns; i++) {
+        rbl_sheet_add_column(sheet, "", true);
+    }
+    return sheet;
+}
+
+static void print_list(rbl_sheet *sheet) {
+    rbl_sheet_write(sheet, RBL_PLAIN, stdout);
+    rbl_sheet_free(sheet);
+}
+
+static void list_builtins(const char *title, const char *folder, bool with_folder) {
+    rbl_sheet *sheet = new_list(title, 2);
+    for (const rbl_builtin *builtin = RBL_BUILTINS; builtin->folder; builtin++) {
+        if (strcmp(builtin->folder, folder) == 0) {
+            g_autoptr(rbl_yaml) yaml = rbl_builtin_parse(builtin, NULL);
+            const yaml_node_t *description = yaml ? rbl_yaml_find(yaml, "description") : NULL;
+            rbl_sheet_take(sheet, with_folder ? g_strconcat(folder, "/", builtin->name, NULL)
+                                              : g_strdup(builtin->name));
+            rbl_sheet_take(sheet, g_strdup(description ? rbl_yaml_text(description) : ""));
+        }
+    }
+    print_list(sheet);
+}
+
+static void list_algorithms(const rbl_family *family) {
+    g_autofree char *title = g_strconcat("Algorithms of ", family->schema->family, NULL);
+    rbl_sheet *sheet = new_list(title, 3);
+    const rbl_about *about = NULL;
+    for (size_t i = 0; (about = family->algorithm_at(i)); i++) {
+        rbl_sheet_take(sheet, g_strdup(about->name));
+        rbl_sheet_take(sheet,
+                       g_strconcat(about->exact ? "exact" : "approximate",
+                                   about->threaded ? ", threads" : "", about->peer ? ", peer" : "",
+                                   about->varies ? ", not bit-identical" : "", NULL));
+        rbl_sheet_take(sheet, about->missing_package
+                                  ? g_strconcat("not built: needs ", about->missing_package, NULL)
+                                  : g_strdup(about->summary));
+    }
+    print_list(sheet);
+}
+
+static void add_key(rbl_sheet *sheet, const char *prefix, const rbl_key *key,
+                    const char *fallback) {
+    g_autofree char *kind = rbl_key_describe(key);
+    GString *text = g_string_new(key->help);
+    if (key->unit) {
+        g_string_append_printf(text, " (%s)", key->unit);
+    }
+    g_string_append_printf(text, ": %s", kind);
+    if (key->when) {
+        g_string_append_printf(text, "; with %s%s%s", key->when, key->when_is ? " " : "",
+                               key->when_is ? key->when_is : "");
+    }
+    rbl_sheet_take(sheet, g_strconcat(prefix, key->name, fallback ? " = " : "", fallback, NULL));
+    rbl_sheet_take(sheet, g_string_free(text, FALSE));
+}
+
+static void list_parameters(const rbl_family *family) {
+    rbl_sheet *sheet = new_list("Parameters, for scenario files and --set", 2);
+    for (const rbl_key *key = family->schema->keys; key->name; key++) {
+        add_key(sheet, "", key, key->fallback);
+        for (const rbl_key *field = key->fields; field && field->name; field++) {
+            add_key(sheet, "  ", field, field->fallback);
+        }
+    }
+    print_list(sheet);
+    sheet = new_list("Options of algorithms, for --set", 2);
+    const rbl_about *about = NULL;
+    for (size_t i = 0; (about = family->algorithm_at(i)); i++) {
+        g_autofree char *prefix = g_strconcat(about->name, ".", NULL);
+        for (size_t k = 0; k < about->option_count; k++) {
+            const rbl_key key = rbl_option_key(&about->options[k], about->options[k].name);
+            add_key(sheet, prefix, &key, rbl_number_write(about->options[k].fallback).text);
+        }
+    }
+    print_list(sheet);
+}
+
+static void list_metrics(const rbl_family *family) {
+    static const char *const BETTER[] = {[RBL_NEITHER] = "",
+                                         [RBL_LOWER_IS_BETTER] = "; lower is better",
+                                         [RBL_HIGHER_IS_BETTER] = "; higher is better"};
+    rbl_sheet *sheet = new_list("Metrics", 3);
+    for (size_t i = 0; i < family->metric_count; i++) {
+        const rbl_metric *metric = &family->metrics[i];
+        rbl_sheet_take(sheet, g_strdup(metric->name));
+        rbl_sheet_take(sheet, g_strdup(metric->unit));
+        rbl_sheet_take(sheet, g_strconcat(metric->help, BETTER[metric->better], NULL));
+    }
+    print_list(sheet);
+}
+
+static void list_contents(const rbl_family *family) {
+    g_autofree char *title = g_strconcat("Scenarios of ", family->schema->family, NULL);
+    list_algorithms(family);
+    list_builtins(title, family->schema->family, true);
+}
+
+static int execute(const rbl_arguments *arguments, GError **error) {
+    if (arguments->operands->len == 1) {
+        const rbl_family *family =
+            rbl_family_require(g_array_index(arguments->operands, rbl_word, 0).text, NULL, error);
+        if (family) {
+            list_contents(family);
+            list_parameters(family);
+            list_metrics(family);
+        }
+        return 0;
+    }
+    rbl_sheet *sheet = new_list("Families", 2);
+    for (const rbl_family *const *family = rbl_families(); *family; family++) {
+        rbl_sheet_take(sheet, g_strdup((*family)->schema->family));
+        rbl_sheet_take(sheet, g_strdup((*family)->summary));
+    }
+    print_list(sheet);
+    for (const rbl_family *const *family = rbl_families(); *family; family++) {
+        list_contents(*family);
+    }
+    list_builtins("Suites", "suites", false);
+    puts("'rubble list FAMILY' adds a family's parameters and metrics.");
+    return 0;
+}
+
+const rbl_command rbl_list_command = {
+    .name = "list",
+    .operands = "[FAMILY]",
+    .summary = "show families, algorithms, scenarios and suites",
+    .details = "With a family, it also shows that family's parameters and metrics.\n",
+    .flags = (const rbl_flag[]){{0}},
+    .most_operands = 1,
+    .execute = execute,
+};

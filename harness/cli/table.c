@@ -1,0 +1,62 @@
+#include "harness/results/table.h"
+#include "harness/cli/command.h"
+
+enum { FORMAT, BASELINE };
+
+static const rbl_flag FLAGS[] = {
+    [FORMAT] = {"format", 'f', "FORMAT", "text (the default), csv, json, markdown or latex"},
+    [BASELINE] = {"baseline", 0, "ALGORITHM",
+                  "what speed-ups are taken against (default: the peer)"},
+    {0},
+};
+
+static bool check_baseline(const rbl_results *results, const char *baseline, GError **error) {
+    g_autoptr(GPtrArray) names = rbl_names_new();
+    for (guint i = 0; i < results->groups->len; i++) {
+        const rbl_group *group = rbl_results_group(results, i);
+        for (guint k = 0; k < group->rows->len; k++) {
+            const char *name = rbl_group_row(group, k)->algorithm;
+            if (strcmp(name, baseline) == 0) {
+                return true;
+            }
+            if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL)) {
+                g_ptr_array_add(names, g_strdup(name));
+            }
+        }
+    }
+    g_autofree char *hint = rbl_suggest_from(baseline, names);
+    return rbl_refuse(error, "--baseline: these results have no algorithm '%.60s'; %s", baseline,
+                      hint);
+}
+
+static int execute(const rbl_arguments *arguments, GError **error) {
+    static const char *const FORMATS[] = {
+        [RBL_TABLE_TEXT] = "text",         [RBL_TABLE_CSV] = "csv",     [RBL_TABLE_JSON] = "json",
+        [RBL_TABLE_MARKDOWN] = "markdown", [RBL_TABLE_LATEX] = "latex", NULL};
+    size_t format = RBL_TABLE_TEXT;
+    if (!rbl_arguments_choice(arguments, FORMAT, FORMATS, &format, error)) {
+        return 0;
+    }
+    const char *baseline = rbl_arguments_text(arguments, BASELINE);
+    g_autoptr(rbl_store) store =
+        rbl_store_read(g_array_index(arguments->operands, rbl_word, 0).text, error);
+    g_autoptr(rbl_results) results = store ? rbl_results_load(store, error) : NULL;
+    if (results && (!baseline || check_baseline(results, baseline, error))) {
+        const bool full = format == RBL_TABLE_CSV || format == RBL_TABLE_JSON;
+        (full ? rbl_table_write_full : rbl_table_write_short)(results, (rbl_table_format)format,
+                                                              baseline, stdout);
+    }
+    return 0;
+}
+
+const rbl_command rbl_table_command = {
+    .name = "table",
+    .operands = "DIR",
+    .summary = "print stored results as a table",
+    .details = "CSV and JSON have every column at full precision. The other formats are short, "
+               "ranked tables.\n",
+    .flags = FLAGS,
+    .least_operands = 1,
+    .most_operands = 1,
+    .execute = execute,
+};

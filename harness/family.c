@@ -1,0 +1,46 @@
+#include "harness/family.h"
+
+const rbl_family *rbl_family_find(const char *name) {
+    for (const rbl_family *const *family = rbl_families(); *family; family++) {
+        if (rbl_same_name((*family)->schema->family, name)) {
+            return *family;
+        }
+    }
+    return NULL;
+}
+
+const rbl_family *rbl_family_require(const char *name, const char *place, GError **error) {
+    const rbl_family *found = rbl_family_find(name);
+    if (!found) {
+        g_autoptr(GPtrArray) names = rbl_names_new();
+        for (const rbl_family *const *family = rbl_families(); *family; family++) {
+            g_ptr_array_add(names, g_strdup((*family)->schema->family));
+        }
+        g_autofree char *hint = rbl_suggest_from(name, names);
+        (void)rbl_refuse(error, "%s%sunknown family '%.60s'; %s", place ? place : "",
+                         place ? ": " : "", name, hint);
+    }
+    return found;
+}
+
+const rbl_about *rbl_family_algorithm(const rbl_family *family, const char *name) {
+    const rbl_about *about = NULL;
+    for (size_t i = 0; (about = family->algorithm_at(i)) && !rbl_same_name(about->name, name);) {
+        i++;
+    }
+    return about;
+}
+
+const rbl_metric *rbl_family_metric(const rbl_family *family, const char *name) {
+    for (size_t i = 0; i < family->metric_count; i++) {
+        if (rbl_same_name(family->metrics[i].name, name)) {
+            return &family->metrics[i];
+        }
+    }
+    return NULL;
+}
+
+rbl_key rbl_option_key(const rbl_option *option, const char *name) {
+    return (rbl_key){name, option->help, .type = option->whole ? RBL_KEY_WHOLE : RBL_KEY_REAL,
+                     .min = option->min, .max = option->max};
+}

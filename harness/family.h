@@ -1,0 +1,87 @@
+// All that the harness knows of a family. The runner, store, tables and charts work from this
+// declaration alone; docs/extending.md walks through it.
+#ifndef RBL_HARNESS_FAMILY_H
+#define RBL_HARNESS_FAMILY_H
+
+#include "algorithms/core/about.h"
+#include "harness/store/record.h"
+#include "plots/scene.h"
+#include "scenarios/scenario.h"
+
+typedef enum { RBL_NEITHER, RBL_LOWER_IS_BETTER, RBL_HIGHER_IS_BETTER } rbl_preference;
+
+// How a metric's values over the steps make the one in the table.
+typedef enum { RBL_ONCE, RBL_SUM, RBL_MAX, RBL_LAST } rbl_reduction;
+
+typedef struct {
+    const char *name;
+    const char *unit; // SI, or what is counted
+    const char *help;
+    rbl_reduction reduction;
+    rbl_preference better;
+    bool headline; // shown in the short tables too
+} rbl_metric;
+
+typedef struct rbl_meter rbl_meter;
+
+// One pass of one algorithm over one scenario, in a process of its own.
+typedef struct {
+    const rbl_scenario *scenario;
+    const rbl_about *algorithm; // the start of the family's own algorithm struct
+    rbl_context context;
+    size_t steps;
+
+    // The first pass is judged and its times are dropped. The others are only timed and hashed.
+    bool judged;
+
+    // Where a judged pass leaves its snapshots. `problem` is NULL once one is stored.
+    rbl_record *problem, *outcome;
+} rbl_job;
+
+// What to draw: the state after `end` steps, marking what happened from step `begin` on.
+typedef struct {
+    const rbl_record *problem;
+    const rbl_record *outcome; // NULL for the problem as given
+    size_t begin, end;
+} rbl_moment;
+
+typedef struct {
+    const char *suffix; // ends the file's name, such as "-fallen.vox"
+    GBytes *content;
+} rbl_export_file;
+
+typedef struct {
+    const rbl_schema *schema;
+    const char *summary;
+    const rbl_metric *metrics;
+    size_t metric_count;
+    const char *error_metric; // what approximate algorithms are scored by; NULL if there is none
+
+    // The algorithms in turn, then NULL. The position fixes the colour and marker in charts.
+    const rbl_about *(*algorithm_at)(size_t index);
+
+    // Builds the problem and runs the algorithm, reporting to the meter as it goes.
+    void (*run)(const rbl_job *job, rbl_meter *meter);
+
+    // These two work from snapshots alone, and are false if those are damaged. Either may be NULL.
+    // `draw` may be called from several threads.
+    bool (*draw)(const rbl_moment *moment, rbl_scene *scene);
+    bool (*export_files)(const rbl_moment *moment, const char *format, GArray *files);
+    const char *const *export_formats; // NULL-terminated; the first is the default
+} rbl_family;
+
+// The program's families, NULL-terminated. Tests link a list of their own.
+const rbl_family *const *rbl_families(void);
+
+// NULL if there is none of that name.
+const rbl_family *rbl_family_find(const char *name);
+const rbl_about *rbl_family_algorithm(const rbl_family *family, const char *name);
+const rbl_metric *rbl_family_metric(const rbl_family *family, const char *name);
+
+// As rbl_family_find, with an error that suggests a name. `place` may be NULL.
+const rbl_family *rbl_family_require(const char *name, const char *place, GError **error);
+
+// An algorithm's option as a key, for parsing and describing it. `name` must outlive the key.
+rbl_key rbl_option_key(const rbl_option *option, const char *name);
+
+#endif

@@ -1,0 +1,76 @@
+#include "harness/results/figures.h"
+
+#include "scenarios/settings.h"
+
+#include <errno.h>
+
+enum { LONGEST_SLUG = 120 };
+
+bool rbl_figures_parse(const GArray *words, rbl_figures *figures, GError **error) {
+    static const char *const NAMES[] = {"time",  "steps",    "growth", "threads",
+                                        "error", "pictures", "films",  NULL};
+    static const rbl_key KEY = {"figure", .type = RBL_KEY_CHOICE, .choices = NAMES};
+    bool fine = true;
+    for (guint i = 0; fine && i < words->len; i++) {
+        const rbl_word *word = &g_array_index(words, rbl_word, i);
+        rbl_value value = {0};
+        fine = rbl_value_parse(&value, &KEY, word->text, (rbl_origin){.place = word->place}, error);
+        *figures |= (rbl_figures)(1 << (int)value.number);
+        rbl_value_clear(&value);
+    }
+    return fine;
+}
+
+char *rbl_figures_slug(const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autofree char *plain = g_str_to_ascii(valid, "C");
+    GString *slug = g_string_new(NULL);
+    bool gap = false;
+    for (const char *at = plain; *at && slug->len < LONGEST_SLUG; at++) {
+        const bool kept = g_ascii_isalnum(*at) || *at == '_';
+        if (kept) {
+            g_string_append(slug, gap && slug->len ? "-" : "");
+            g_string_append_c(slug, g_ascii_tolower(*at));
+        }
+        gap = !kept;
+    }
+    return g_string_free(slug->len ? slug : g_string_assign(slug, "unnamed"), FALSE);
+}
+
+rbl_gallery *rbl_gallery_open(const char *path, GError **error) {
+    if (g_mkdir_with_parents(path, 0777) != 0) {
+        (void)rbl_refuse(error, "%s: cannot be made a folder: %s; give another with -o", path,
+                         g_strerror(errno));
+        return NULL;
+    }
+    rbl_gallery *gallery = g_new0(rbl_gallery, 1);
+    *gallery =
+        (rbl_gallery){g_strdup(path), g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                      rbl_names_new()};
+    return gallery;
+}
+
+void rbl_gallery_free(rbl_gallery *gallery) {
+    g_free(gallery->path);
+    g_hash_table_unref(gallery->names);
+    g_ptr_array_unref(gallery->written);
+    g_free(gallery);
+}
+
+const char *rbl_gallery_name(rbl_gallery *gallery, const char *title, const char *kind) {
+    g_autofree char *head = rbl_figures_slug(title);
+    g_autofree char *tail = rbl_figures_slug(kind);
+    char *name = g_strconcat(head, "-", tail, NULL);
+    for (int number = 2; g_hash_table_contains(gallery->names, name); number++) {
+        g_free(name);
+        name = g_strdup_printf("%s-%d-%s", head, number, tail);
+    }
+    g_hash_table_add(gallery->names, name);
+    return name;
+}
+
+const char *rbl_gallery_add(rbl_gallery *gallery, const char *name, const char *ending) {
+    char *path = g_strconcat(gallery->path, "/", name, ending, NULL);
+    g_ptr_array_add(gallery->written, path);
+    return path;
+}

@@ -1,0 +1,46 @@
+// The kinds of figure, and the folder that they go to.
+#ifndef RBL_HARNESS_RESULTS_FIGURES_H
+#define RBL_HARNESS_RESULTS_FIGURES_H
+
+#include "plots/output.h"
+#include "scenarios/error.h"
+
+// A set of kinds.
+typedef enum {
+    RBL_FIGURE_TIME = 1 << 0,
+    RBL_FIGURE_STEPS = 1 << 1,
+    RBL_FIGURE_GROWTH = 1 << 2,
+    RBL_FIGURE_THREADS = 1 << 3,
+    RBL_FIGURE_ERROR = 1 << 4,
+    RBL_FIGURE_PICTURES = 1 << 5,
+    RBL_FIGURE_FILMS = 1 << 6,
+
+    RBL_CHARTS = RBL_FIGURE_PICTURES - 1,
+    RBL_USUAL_FIGURES = RBL_CHARTS | RBL_FIGURE_PICTURES,
+} rbl_figures;
+
+// Adds the kinds named by `words` (of rbl_word) to `*figures`.
+bool rbl_figures_parse(const GArray *words, rbl_figures *figures, GError **error);
+
+// A name fit for a file in any shell or document: letters, digits, hyphens and underscores.
+char *rbl_figures_slug(const char *text);
+
+// Where one command's files go.
+typedef struct {
+    char *path;
+    GHashTable *names; // those handed out
+    GPtrArray *written;
+} rbl_gallery;
+
+// Creates the folder.
+rbl_gallery *rbl_gallery_open(const char *path, GError **error);
+void rbl_gallery_free(rbl_gallery *gallery);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(rbl_gallery, rbl_gallery_free)
+
+// A slug of `title` and `kind` that this gallery has not handed out before. The gallery owns it.
+const char *rbl_gallery_name(rbl_gallery *gallery, const char *title, const char *kind);
+
+// The path of NAME followed by `ending`, which is noted as written. The gallery owns it.
+const char *rbl_gallery_add(rbl_gallery *gallery, const char *name, const char *ending);
+
+#endif

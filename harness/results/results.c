@@ -1,0 +1,234 @@
+#include "harness/results/results.h"
+
+#include <math.h>
+
+const char *rbl_measure_name(rbl_measure measure) {
+    static const char *const NAMES[] = {"setup_ms",    "step_ms",  "step_p99_ms",
+                                        "step_max_ms", "total_ms", "peak_mb"};
+    return NAMES[measure];
+}
+
+static void clear_row(gpointer data) {
+    rbl_row *row = data;
+    rbl_record_free(row->record);
+    g_free(row->label);
+    g_free(row->samples);
+}
+
+static void clear_group(gpointer data) {
+    rbl_group *group = data;
+    g_free(group->id);
+    rbl_record_free(group->record);
+    g_free(group->title);
+    g_array_unref(group->rows);
+}
+
+static void summarise_repeat(rbl_row *row, size_t repeat, double setup_ms, double peak_mb) {
+    double *steps = g_memdup2(row->step_ms + repeat * row->steps, row->steps * sizeof *steps);
+    double total = setup_ms;
+    for (size_t i = 0; i < row->steps; i++) {
+        total += steps[i];
+    }
+    rbl_sort(steps, row->steps);
+    const double values[RBL_MEASURE_COUNT] = {
+        [RBL_SETUP_MS] = setup_ms,
+        [RBL_STEP_MS] = rbl_median(steps, row->steps),
+        [RBL_STEP_P99_MS] = rbl_percentile(steps, row->steps, 99),
+        [RBL_STEP_MAX_MS] = steps[row->steps - 1],
+        [RBL_TOTAL_MS] = total,
+        [RBL_PEAK_MB] = peak_mb,
+    };
+    for (size_t measure = 0; measure < RBL_MEASURE_COUNT; measure++) {
+        row->samples[measure * row->repeats + repeat] = values[measure];
+    }
+    g_free(steps);
+}
+
+// Leaves `repeats` at 0 if the trial has no whole set of times.
+static void summarise(rbl_row *row) {
+    const rbl_field *steps = rbl_record_find(row->record, "step_ms", RBL_F64, 2);
+    const rbl_field *setups = rbl_record_find(row->record, "setup_ms", RBL_F64, 1);
+    const rbl_field *peaks = rbl_record_find(row->record, "peak_mb", RBL_F64, 1);
+    const rbl_field *runs = rbl_record_find(row->record, "run", RBL_U32, 1);
+    if (row->verdict == RBL_VERDICT_OK && steps && setups && peaks && runs &&
+        steps->shape.extent[1] > 0) {
+        row->repeats = MIN(MIN(steps->shape.extent[0], setups->shape.extent[0]),
+                           MIN(peaks->shape.extent[0], runs->shape.extent[0]));
+        row->steps = steps->shape.extent[1];
+        row->step_ms = rbl_field_data(steps);
+        row->runs = rbl_field_data(runs);
+        row->samples = g_new(double, RBL_MEASURE_COUNT * row->repeats);
+        for (size_t i = 0; i < row->repeats; i++) {
+            summarise_repeat(row, i, ((const double *)rbl_field_data(setups))[i],
+                             ((const double *)rbl_field_data(peaks))[i]);
+        }
+    }
+    for (size_t measure = 0; measure < RBL_MEASURE_COUNT; measure++) {
+        row->estimates[measure] = rbl_estimate_median(
+            row->samples ? row->samples + measure * row->repeats : NULL, row->repeats);
+    }
+}
+
+// "bounded-box.margin=4" reads better as "bounded-box margin=4".
+static char *label_of(const char *algorithm, const char *params) {
+    g_autofree char *prefix = g_strconcat(" ", algorithm, ".", NULL);
+    GString *label = g_string_new(NULL);
+    g_string_printf(label, "%s%s%s", algorithm, *params ? " " : "", params);
+    g_string_replace(label, prefix, " ", 0);
+    return g_string_free(label, FALSE);
+}
+
+static rbl_row row_of(rbl_record *record) {
+    rbl_row row = {
+        .record = record,
+        .algorithm = rbl_record_text(record, "algorithm"),
+        .params = rbl_record_text(record, "params"),
+        .position = (size_t)fmin(fmax(rbl_record_number(record, "position"), 0), 1e6),
+        .threads = (int32_t)fmin(fmax(rbl_record_number(record, "threads"), 1), 1e6),
+        .exact = rbl_record_number(record, "exact") != 0,
+        .peer = rbl_record_number(record, "peer") != 0,
+        .verdict = rbl_verdict_named(rbl_record_text(record, "status")),
+    };
+    row.label = label_of(row.algorithm, row.params);
+    summarise(&row);
+    return row;
+}
+
+static gint compare_numbers(double a, double b) { return (a > b) - (a < b); }
+
+static gint compare_groups(gconstpointer a, gconstpointer b) {
+    return compare_numbers(rbl_record_number(((const rbl_group *)a)->record, "order"),
+                           rbl_record_number(((const rbl_group *)b)->record, "order"));
+}
+
+// Options sort as numbers do, so that margin=4 comes before margin=16.
+static gint compare_rows(gconstpointer a, gconstpointer b) {
+    const rbl_row *first = a;
+    const rbl_row *second = b;
+    gint order = compare_numbers((double)first->position, (double)second->position);
+    order = order ? order : strverscmp(first->params, second->params);
+    return order ? order : compare_numbers(first->threads, second->threads);
+}
+
+static bool load_groups(rbl_results *results, GError **error) {
+    g_autoptr(GPtrArray) ids = rbl_store_ids(results->store, RBL_CASES);
+    for (guint i = 0; i < ids->len; i++) {
+        rbl_record *record = rbl_store_get(results->store, RBL_CASES, ids->pdata[i], error);
+        if (!record) {
+            return false;
+        }
+        rbl_group group = {
+            .id = g_strdup(ids->pdata[i]),
+            .record = record,
+            .family = rbl_record_text(record, "family"),
+            .scenario = rbl_record_text(record, "scenario"),
+            .params = rbl_record_text(record, "params"),
+            .rows = g_array_new(FALSE, FALSE, sizeof(rbl_row)),
+        };
+        group.title = g_strdup_printf("%s/%s%s%s", group.family, group.scenario,
+                                      *group.params ? " " : "", group.params);
+        g_array_set_clear_func(group.rows, clear_row);
+        g_array_append_val(results->groups, group);
+    }
+    g_array_sort(results->groups, compare_groups);
+    return true;
+}
+
+static bool load_rows(rbl_results *results, GError **error) {
+    g_autoptr(GHashTable) rows_by_case = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < results->groups->len; i++) {
+        const rbl_group *group = rbl_results_group(results, i);
+        g_hash_table_insert(rows_by_case, group->id, group->rows);
+    }
+    g_autoptr(GPtrArray) ids = rbl_store_ids(results->store, RBL_TRIALS);
+    size_t unfinished = 0;
+    for (guint i = 0; i < ids->len; i++) {
+        rbl_record *record = rbl_store_get(results->store, RBL_TRIALS, ids->pdata[i], error);
+        if (!record) {
+            return false;
+        }
+        rbl_row row = row_of(record);
+        const bool ok = row.verdict == RBL_VERDICT_OK;
+        unfinished += ok && (double)row.repeats < rbl_record_number(record, "planned_repeats");
+        GArray *rows = g_hash_table_lookup(rows_by_case, rbl_record_text(record, "case"));
+        if (rows && (!ok || row.repeats > 0)) {
+            g_array_append_val(rows, row);
+        } else {
+            clear_row(&row);
+        }
+    }
+    if (unfinished > 0) {
+        rbl_warn("%s: %zu trials lack some of their repeats, and those with none are left out; the "
+                 "same 'rubble run' finishes them",
+                 rbl_store_folder(results->store), unfinished);
+    }
+    return true;
+}
+
+rbl_results *rbl_results_load(const rbl_store *store, GError **error) {
+    g_autoptr(rbl_results) results = g_new0(rbl_results, 1);
+    results->store = store;
+    results->groups = g_array_new(FALSE, FALSE, sizeof(rbl_group));
+    g_array_set_clear_func(results->groups, clear_group);
+    g_autoptr(GPtrArray) runs = rbl_store_ids(store, RBL_RUNS);
+    results->run =
+        runs->len ? rbl_store_get(store, RBL_RUNS, runs->pdata[0], error) : rbl_record_new();
+    if (!results->run || !load_groups(results, error) || !load_rows(results, error)) {
+        return NULL;
+    }
+    for (guint i = results->groups->len; i-- > 0;) {
+        GArray *rows = rbl_results_group(results, i)->rows;
+        g_array_sort(rows, compare_rows);
+        if (rows->len == 0) {
+            g_array_remove_index(results->groups, i);
+        }
+    }
+    return g_steal_pointer(&results);
+}
+
+void rbl_results_free(rbl_results *results) {
+    g_array_unref(results->groups);
+    rbl_record_free(results->run);
+    g_free(results);
+}
+
+double rbl_row_metric(const rbl_row *row, const char *name, const char **unit) {
+    g_autofree char *path = g_strconcat("metrics/", name, NULL);
+    const rbl_field *field = rbl_record_find(row->record, path, RBL_F64, 1);
+    if (!field || field->shape.extent[0] == 0) {
+        return NAN;
+    }
+    if (unit) {
+        *unit = field->unit;
+    }
+    return *(const double *)rbl_field_data(field);
+}
+
+const rbl_row *rbl_group_baseline(const rbl_group *group, const rbl_row *row,
+                                  const char *algorithm) {
+    const rbl_row *best = NULL;
+    for (guint i = 0; i < group->rows->len; i++) {
+        const rbl_row *other = rbl_group_row(group, i);
+        if (other->verdict != RBL_VERDICT_OK ||
+            (algorithm && strcmp(other->algorithm, algorithm) != 0)) {
+            continue;
+        }
+        if (!best || (other->peer && !best->peer) ||
+            (strcmp(other->label, best->label) == 0 && other->threads == row->threads)) {
+            best = other;
+        }
+    }
+    return best;
+}
+
+rbl_ratio rbl_row_ratio(const rbl_row *of, const rbl_row *over, rbl_measure measure) {
+    const size_t pairs = MIN(of->repeats, over->repeats);
+    if (pairs == 0) {
+        return (rbl_ratio){{NAN, NAN, NAN}, false};
+    }
+    return (rbl_ratio){
+        rbl_estimate_ratio(of->samples + measure * of->repeats,
+                           over->samples + measure * over->repeats, pairs),
+        memcmp(of->runs, over->runs, pairs * sizeof *of->runs) == 0,
+    };
+}

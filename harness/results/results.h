@@ -1,0 +1,88 @@
+// Stored results, summarised: what tables, charts and pictures are made from.
+#ifndef RBL_HARNESS_RESULTS_RESULTS_H
+#define RBL_HARNESS_RESULTS_RESULTS_H
+
+#include "harness/results/statistics.h"
+#include "harness/store/store.h"
+#include "harness/verdict.h"
+
+// What each repeat yields. The order is that of the table's columns.
+typedef enum {
+    RBL_SETUP_MS,
+    RBL_STEP_MS,
+    RBL_STEP_P99_MS,
+    RBL_STEP_MAX_MS,
+    RBL_TOTAL_MS,
+    RBL_PEAK_MB,
+    RBL_MEASURE_COUNT,
+} rbl_measure;
+
+const char *rbl_measure_name(rbl_measure measure);
+
+// One trial. Its strings belong to its record.
+typedef struct {
+    rbl_record *record;
+    const char *algorithm, *params;
+    char *label; // the algorithm, with any options that were set
+    size_t position;
+    int32_t threads;
+    bool exact, peer;
+    rbl_verdict verdict;
+
+    // Only `ok` trials have these.
+    size_t repeats, steps;
+    const double *step_ms; // repeats × steps
+    const uint32_t *runs;  // the run that made each repeat
+    double *samples;       // RBL_MEASURE_COUNT × repeats
+    rbl_estimate estimates[RBL_MEASURE_COUNT];
+} rbl_row;
+
+// One case, with its trials by algorithm and then by threads.
+typedef struct {
+    char *id;
+    rbl_record *record;
+    const char *family, *scenario, *params;
+    char *title;  // "family/scenario params"
+    GArray *rows; // of rbl_row
+} rbl_group;
+
+typedef struct {
+    const rbl_store *store;
+    GArray *groups;  // of rbl_group, in the order in which they were planned
+    rbl_record *run; // the provenance of the first run
+} rbl_results;
+
+// Borrows the store. Warns if the run was left unfinished.
+rbl_results *rbl_results_load(const rbl_store *store, GError **error);
+void rbl_results_free(rbl_results *results);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(rbl_results, rbl_results_free)
+
+static inline const rbl_group *rbl_results_group(const rbl_results *results, guint index) {
+    return &g_array_index(results->groups, rbl_group, index);
+}
+
+static inline const rbl_row *rbl_group_row(const rbl_group *group, guint index) {
+    return &g_array_index(group->rows, rbl_row, index);
+}
+
+// NaN if the trial has no such metric. `unit` may be NULL.
+double rbl_row_metric(const rbl_row *row, const char *name, const char **unit);
+
+// What the row's speed-up is taken against: `algorithm` if that is not NULL, else the first peer,
+// else the first algorithm. It has the row's thread count if there is such a trial. May be NULL.
+const rbl_row *rbl_group_baseline(const rbl_group *group, const rbl_row *row,
+                                  const char *algorithm);
+
+typedef struct {
+    rbl_estimate estimate;
+    bool paired; // every pair was measured in one run
+} rbl_ratio;
+
+// `of` divided by `over`, repeat by repeat.
+rbl_ratio rbl_row_ratio(const rbl_row *of, const rbl_row *over, rbl_measure measure);
+
+static inline bool rbl_ratio_is_tie(rbl_ratio ratio) {
+    return ratio.estimate.low <= 1 && ratio.estimate.high >= 1;
+}
+
+#endif

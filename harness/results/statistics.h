@@ -1,0 +1,27 @@
+// The statistics behind the tables. None of it is random, so a table is the same every time.
+#ifndef RBL_HARNESS_RESULTS_STATISTICS_H
+#define RBL_HARNESS_RESULTS_STATISTICS_H
+
+#include <stddef.h>
+
+// A value and its 95% interval. Any part that is not known is NaN.
+typedef struct {
+    double value, low, high;
+} rbl_estimate;
+
+void rbl_sort(double *values, size_t count);
+
+// Of sorted values; at least one.
+double rbl_median(const double *sorted, size_t count);
+
+// The smallest value that at least `percent` of the sorted values do not exceed.
+double rbl_percentile(const double *sorted, size_t count, size_t percent);
+
+// The median with its percentile-bootstrap interval, computed exactly rather than by resampling.
+// One sample gives no interval.
+rbl_estimate rbl_estimate_median(const double *samples, size_t count);
+
+// The same for the ratios of paired samples.
+rbl_estimate rbl_estimate_ratio(const double *numerators, const double *denominators, size_t count);
+
+#endif

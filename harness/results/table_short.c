@@ -1,0 +1,151 @@
+// The table for people: each case's `ok` trials ranked by median step, then the others.
+
+#include "harness/results/table.h"
+
+#include "plots/sheet.h"
+
+#include <math.h>
+
+static gint compare_speed(gconstpointer a, gconstpointer b) {
+    const rbl_row *first = *(const rbl_row *const *)a;
+    const rbl_row *second = *(const rbl_row *const *)b;
+    const double one = first->repeats ? first->estimates[RBL_STEP_MS].value : INFINITY;
+    const double other = second->repeats ? second->estimates[RBL_STEP_MS].value : INFINITY;
+    return (one > other) - (one < other);
+}
+
+static char *show_interval(rbl_estimate estimate, const char *suffix) {
+    if (isnan(estimate.low)) {
+        return g_strconcat(rbl_round_off(estimate.value).text, isnan(estimate.value) ? "" : suffix,
+                           NULL);
+    }
+    return g_strdup_printf("%s%s (%s-%s)", rbl_round_off(estimate.value).text, suffix,
+                           rbl_round_off(estimate.low).text, rbl_round_off(estimate.high).text);
+}
+
+static char *show_metric(double value) {
+    return value == floor(value) && fabs(value) < 1e15 ? g_strdup_printf("%.0f", value)
+                                                       : g_strdup(rbl_round_off(value).text);
+}
+
+// A metric on which all trials agree goes in the caption; the rest are returned, for columns.
+static GPtrArray *sort_out_metrics(const rbl_group *group, GString *caption) {
+    GPtrArray *columns = rbl_names_new();
+    g_auto(GStrv) names = g_strsplit(rbl_record_text(group->record, "headline_metrics"), ",", -1);
+    for (char **name = names; *name; name++) {
+        double common = NAN;
+        bool agreed = true;
+        for (guint i = 0; i < group->rows->len; i++) {
+            const double value = rbl_row_metric(rbl_group_row(group, i), *name, NULL);
+            agreed = agreed && (isnan(value) || isnan(common) || value == common);
+            common = isnan(value) ? common : value;
+        }
+        if (!agreed) {
+            g_ptr_array_add(columns, g_strdup(*name));
+        } else if (!isnan(common)) {
+            g_autofree char *value = show_metric(common);
+            g_string_append_printf(caption, "%s%s %s", caption->len ? ", " : "", *name, value);
+        }
+    }
+    return columns;
+}
+
+typedef struct {
+    rbl_sheet *sheet;
+    const rbl_group *group;
+    const char *baseline;
+    GPtrArray *metrics;
+    bool any_approximate, any_unpaired;
+} builder;
+
+static char *show_speedup(builder *table, const rbl_row *row) {
+    const rbl_row *baseline = rbl_group_baseline(table->group, row, table->baseline);
+    if (!baseline || row->repeats == 0 || baseline == row) {
+        return g_strdup(baseline == row ? "baseline" : "");
+    }
+    const rbl_ratio ratio = rbl_row_ratio(baseline, row, RBL_STEP_MS);
+    table->any_unpaired |= !ratio.paired;
+    g_autofree char *text =
+        rbl_ratio_is_tie(ratio) ? g_strdup("tie") : show_interval(ratio.estimate, "x");
+    return g_strconcat(text, ratio.paired ? "" : " *", NULL);
+}
+
+static void add_row(builder *table, const rbl_row *row, guint rank) {
+    rbl_sheet *sheet = table->sheet;
+    table->any_approximate |= !row->exact;
+    rbl_sheet_take(sheet, row->repeats ? g_strdup_printf("%u", rank) : g_strdup(""));
+    rbl_sheet_take(sheet, g_strconcat(row->label, row->exact ? "" : " ~", NULL));
+    rbl_sheet_take(sheet, g_strdup_printf("%d", row->threads));
+    rbl_sheet_take(sheet, g_strdup(rbl_verdict_name(row->verdict)));
+    static const rbl_measure SHOWN[] = {RBL_SETUP_MS, RBL_STEP_MS, RBL_STEP_P99_MS, RBL_STEP_MAX_MS,
+                                        RBL_PEAK_MB};
+    for (size_t i = 0; i < G_N_ELEMENTS(SHOWN); i++) {
+        rbl_sheet_take(sheet, g_strdup(rbl_round_off(row->estimates[SHOWN[i]].value).text));
+    }
+    rbl_sheet_take(sheet, show_speedup(table, row));
+    for (guint i = 0; i < table->metrics->len; i++) {
+        rbl_sheet_take(sheet, show_metric(rbl_row_metric(row, table->metrics->pdata[i], NULL)));
+    }
+    if (row->verdict != RBL_VERDICT_OK) {
+        g_ptr_array_add(sheet->notes,
+                        g_strdup_printf("%s, threads=%d: %s", row->label, row->threads,
+                                        rbl_record_text(row->record, "reason")));
+    }
+}
+
+static void fill(builder *table) {
+    static const char *const HEADINGS[] = {"rank",     "algorithm", "threads", "status",
+                                           "setup_ms", "step_ms",   "p99_ms",  "max_ms",
+                                           "peak_mb",  "speed-up"};
+    for (size_t i = 0; i < G_N_ELEMENTS(HEADINGS); i++) {
+        rbl_sheet_add_column(table->sheet, HEADINGS[i], i == 1 || i == 3 || i == 9);
+    }
+    for (guint i = 0; i < table->metrics->len; i++) {
+        rbl_sheet_add_column(table->sheet, table->metrics->pdata[i], false);
+    }
+    g_autoptr(GArray) ranked = g_array_new(FALSE, FALSE, sizeof(const rbl_row *));
+    for (guint i = 0; i < table->group->rows->len; i++) {
+        const rbl_row *row = rbl_group_row(table->group, i);
+        g_array_append_val(ranked, row);
+    }
+    g_array_sort(ranked, compare_speed);
+
+    // A trial shares a rank with the first of that rank if the two tie.
+    guint leader = 0;
+    for (guint i = 0; i < ranked->len; i++) {
+        const rbl_row *row = g_array_index(ranked, const rbl_row *, i);
+        if (!rbl_ratio_is_tie(
+                rbl_row_ratio(row, g_array_index(ranked, const rbl_row *, leader), RBL_STEP_MS))) {
+            leader = i;
+        }
+        add_row(table, row, leader + 1);
+    }
+}
+
+void rbl_table_write_short(const rbl_results *results, rbl_table_format format,
+                           const char *baseline, FILE *out) {
+    const rbl_markup markup = format == RBL_TABLE_MARKDOWN ? RBL_MARKDOWN
+                              : format == RBL_TABLE_LATEX  ? RBL_LATEX
+                                                           : RBL_PLAIN;
+    builder table = {.baseline = baseline};
+    for (guint i = 0; i < results->groups->len; i++) {
+        table.group = rbl_results_group(results, i);
+        g_autoptr(GString) caption = g_string_new(NULL);
+        g_autoptr(GPtrArray) metrics = sort_out_metrics(table.group, caption);
+        g_autoptr(rbl_sheet) sheet = rbl_sheet_new(table.group->title, caption->str);
+        table.metrics = metrics;
+        table.sheet = sheet;
+        fill(&table);
+        rbl_sheet_write(sheet, markup, out);
+    }
+    rbl_markup_write_note("Medians over the repeats. Speed-ups are of step_ms, with 95% intervals; "
+                          "trials that tie share a rank.",
+                          markup, out);
+    if (table.any_approximate) {
+        rbl_markup_write_note("~ approximate: read its error beside its time.", markup, out);
+    }
+    if (table.any_unpaired) {
+        rbl_markup_write_note("* the two were not timed in one run, so drift may be in the ratio.",
+                              markup, out);
+    }
+}

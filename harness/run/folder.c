@@ -1,0 +1,179 @@
+#include "harness/run/folder.h"
+
+#include "harness/run/provenance.h"
+
+static rbl_record *first_run(const rbl_store *store, GError **error) {
+    g_autoptr(GPtrArray) runs = rbl_store_ids(store, RBL_RUNS);
+    return runs->len > 0 ? rbl_store_get(store, RBL_RUNS, runs->pdata[0], error) : rbl_record_new();
+}
+
+static bool is_home_of(const rbl_store *store, const rbl_plan *plan) {
+    g_autoptr(rbl_record) run = first_run(store, NULL);
+    return run && (run->fields->len == 0 ||
+                   strcmp(rbl_record_text(run, "plan"), rbl_plan_id(plan).text) == 0);
+}
+
+static rbl_store *open_default(const rbl_plan *plan, GError **error) {
+    for (int number = 1;; number++) {
+        g_autofree char *path = number == 1 ? g_strdup_printf("results/%s", plan->name)
+                                            : g_strdup_printf("results/%s-%d", plan->name, number);
+        g_autofree char *merged = g_build_filename(path, "results.h5", NULL);
+        g_autoptr(rbl_store) glimpse = rbl_store_read(path, NULL);
+        if (glimpse ? !is_home_of(glimpse, plan) : g_file_test(merged, G_FILE_TEST_EXISTS)) {
+            continue;
+        }
+        g_clear_pointer(&glimpse, rbl_store_close);
+
+        // Another run may have claimed it between the glimpse and the lock.
+        g_autoptr(rbl_store) store = rbl_store_write(path, error);
+        if (!store || is_home_of(store, plan)) {
+            return g_steal_pointer(&store);
+        }
+    }
+}
+
+static char *label_of(const char *family, const char *scenario, const char *params) {
+    return g_strdup_printf("%s/%s%s%s", family, scenario, *params ? " " : "", params);
+}
+
+static bool check_cases(const rbl_store *store, const rbl_plan *plan, GError **error) {
+    g_autoptr(GHashTable) planned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < plan->cases->len; i++) {
+        rbl_case *subject = plan->cases->pdata[i];
+        g_hash_table_insert(
+            planned,
+            label_of(subject->family->schema->family, subject->scenario->name, subject->params),
+            subject->id.text);
+    }
+    g_autoptr(GPtrArray) ids = rbl_store_ids(store, RBL_CASES);
+    for (guint i = 0; i < ids->len; i++) {
+        g_autoptr(rbl_record) stored = rbl_store_get(store, RBL_CASES, ids->pdata[i], error);
+        if (!stored) {
+            return false;
+        }
+        g_autofree char *label =
+            label_of(rbl_record_text(stored, "family"), rbl_record_text(stored, "scenario"),
+                     rbl_record_text(stored, "params"));
+        const char *id = g_hash_table_lookup(planned, label);
+        if (id && strcmp(id, ids->pdata[i]) != 0) {
+            return rbl_refuse(error,
+                              "%s: it holds results of %s from before that scenario or its input "
+                              "changed; give another folder with -o",
+                              rbl_store_folder(store), label);
+        }
+    }
+    return true;
+}
+
+static bool check_compatible(const rbl_store *store, const rbl_plan *plan,
+                             const rbl_record *provenance, GError **error) {
+    g_autoptr(rbl_record) run = first_run(store, error);
+    if (!run || run->fields->len == 0) {
+        return run != NULL;
+    }
+    const char *difference = rbl_provenance_difference(run, provenance);
+    if (difference) {
+        return rbl_refuse(error,
+                          "%s: its results were made with another %s; give another folder with -o",
+                          rbl_store_folder(store), difference);
+    }
+    if (!check_cases(store, plan, error)) {
+        return false;
+    }
+    if (!is_home_of(store, plan)) {
+        rbl_warn("%s holds the results of '%s'; they stay, and this run adds to them",
+                 rbl_store_folder(store), rbl_record_text(run, "command"));
+    }
+    return true;
+}
+
+rbl_store *rbl_folder_open(const char *path, const rbl_plan *plan, const rbl_record *provenance,
+                           GError **error) {
+    if (!path) {
+        return open_default(plan, error);
+    }
+    g_autoptr(rbl_store) store = rbl_store_write(path, error);
+    return store && check_compatible(store, plan, provenance, error) ? g_steal_pointer(&store)
+                                                                     : NULL;
+}
+
+// Tables and charts learn of the metrics from here, so old results never depend on a later family.
+static void describe_metrics(rbl_record *record, const rbl_family *family) {
+    static const char *const BETTER[] = {[RBL_NEITHER] = "neither",
+                                         [RBL_LOWER_IS_BETTER] = "lower",
+                                         [RBL_HIGHER_IS_BETTER] = "higher"};
+    g_autoptr(GString) names = g_string_new(NULL);
+    g_autoptr(GString) better = g_string_new(NULL);
+    g_autoptr(GString) headline = g_string_new(NULL);
+    for (size_t i = 0; i < family->metric_count; i++) {
+        const rbl_metric *metric = &family->metrics[i];
+        g_string_append_printf(names, "%s%s", i ? "," : "", metric->name);
+        g_string_append_printf(better, "%s%s", i ? "," : "", BETTER[metric->better]);
+        if (metric->headline) {
+            g_string_append_printf(headline, "%s%s", headline->len ? "," : "", metric->name);
+        }
+    }
+    rbl_record_set_text(record, "metrics", names->str);
+    rbl_record_set_text(record, "metrics_better", better->str);
+    rbl_record_set_text(record, "headline_metrics", headline->str);
+    rbl_record_set_text(record, "error_metric", family->error_metric);
+}
+
+static rbl_record *describe_case(const rbl_case *subject, guint order) {
+    rbl_record *record = rbl_record_new();
+    const rbl_settings *settings = subject->scenario->settings;
+    g_autofree char *yaml = rbl_scenario_write(subject->scenario);
+    rbl_record_set_text(record, "family", subject->family->schema->family);
+    rbl_record_set_text(record, "scenario", subject->scenario->name);
+    rbl_record_set_text(record, "description", subject->scenario->description);
+    rbl_record_set_text(record, "params", subject->params);
+    rbl_record_set_text(record, "yaml", yaml);
+    rbl_record_set_number(record, "order", order);
+    rbl_record_set_number(record, "steps", settings->values[RBL_KEY_STEPS].number);
+    describe_metrics(record, subject->family);
+    for (guint i = 0; i < subject->varied->len; i++) {
+        const size_t index = g_array_index(subject->varied, size_t, i);
+        const rbl_key *key = &settings->keys[index];
+        if ((key->type == RBL_KEY_WHOLE || key->type == RBL_KEY_REAL) && key->length == 0) {
+            g_autofree char *name = g_strconcat("parameters/", key->name, NULL);
+            rbl_record_set_array(record, name, key->unit, RBL_F64, RBL_LIST(1),
+                                 &settings->values[index].number);
+        }
+    }
+    return record;
+}
+
+static bool store_inputs(rbl_store *store, const rbl_case *subject, GError **error) {
+    g_autoptr(GPtrArray) inputs = rbl_settings_inputs(subject->scenario->settings);
+    for (guint i = 0; i < inputs->len; i++) {
+        const rbl_input *input = inputs->pdata[i];
+        g_autoptr(rbl_record) record = rbl_record_new();
+        rbl_record_take(record, "content", "bytes", RBL_U8,
+                        RBL_LIST(g_bytes_get_size(input->content)), g_bytes_ref(input->content));
+        if (!rbl_store_has(store, RBL_INPUTS, input->id.text) &&
+            !rbl_store_put(store, RBL_INPUTS, input->id.text, record, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool rbl_folder_begin_run(rbl_store *store, const rbl_plan *plan, rbl_record *provenance,
+                          uint32_t *number, GError **error) {
+    g_autoptr(GPtrArray) runs = rbl_store_ids(store, RBL_RUNS);
+    g_autoptr(GPtrArray) cases = rbl_store_ids(store, RBL_CASES);
+    *number = runs->len + 1;
+    g_autofree char *id = g_strdup_printf("%06u", *number);
+    rbl_record_set_text(provenance, "plan", rbl_plan_id(plan).text);
+    bool stored = rbl_store_put(store, RBL_RUNS, id, provenance, error);
+    guint order = cases->len;
+    for (guint i = 0; stored && i < plan->cases->len; i++) {
+        const rbl_case *subject = plan->cases->pdata[i];
+        if (!rbl_store_has(store, RBL_CASES, subject->id.text)) {
+            g_autoptr(rbl_record) record = describe_case(subject, order++);
+            stored = store_inputs(store, subject, error) &&
+                     rbl_store_put(store, RBL_CASES, subject->id.text, record, error);
+        }
+    }
+    return stored;
+}

@@ -1,0 +1,33 @@
+// What the operating system says of this machine and its processes.
+#ifndef RBL_HARNESS_RUN_MACHINE_H
+#define RBL_HARNESS_RUN_MACHINE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+// Megabytes are 10^6 bytes throughout.
+#define RBL_MEGABYTE 1e6
+
+int64_t rbl_now_ns(void);
+
+// Undoes the binding that OpenMP applies at start-up if OMP_PROC_BIND is set, which trials would
+// otherwise inherit as a single CPU.
+void rbl_unbind_process(void);
+
+// Those that this process may run on, within any container's quota.
+int32_t rbl_usable_cores(void);
+
+// The machine's memory, or a container's limit if that is less.
+int64_t rbl_usable_memory(void);
+
+char *rbl_cpu_model(void);
+
+// Resident memory in bytes. 0 if it is not known.
+int64_t rbl_resident_now(pid_t process);
+
+// The most that this process has had resident since rbl_reset_resident_peak, which may be refused.
+bool rbl_reset_resident_peak(void);
+int64_t rbl_resident_peak(void);
+
+#endif

@@ -1,0 +1,237 @@
+#include "harness/run/meter.h"
+
+#include "algorithms/core/random.h"
+#include "harness/run/machine.h"
+#include "scenarios/number.h"
+
+#include <inttypes.h>
+#include <malloc.h>
+#include <math.h>
+#include <unistd.h>
+
+struct rbl_meter {
+    const rbl_family *family;
+    const rbl_job *job;
+    rbl_limits limits;
+    rbl_beacon *beacon;
+
+    rbl_verdict verdict;
+    char *reason;
+    uint64_t hash;
+
+    rbl_phase phase;
+    int64_t started_ns, spent_ns;
+    double setup_ms;
+    double *step_ms;
+    size_t steps_begun;
+
+    int64_t harness_bytes; // resident memory that is not the algorithm's
+    int64_t resident_at_stop;
+    int64_t peak_bytes;
+    bool peak_was_reset;
+
+    double *metrics; // a row of steps for each metric; NaN where nothing was recorded
+};
+
+char *rbl_beacon_place(const rbl_beacon *beacon) {
+    const int32_t step = beacon->step;
+    switch (beacon->phase) {
+    case RBL_PHASE_SETUP:
+        return g_strdup("in setup");
+    case RBL_PHASE_STEP:
+        return g_strdup_printf("at step %d", step);
+    case RBL_PHASE_CLEANUP:
+        return g_strdup("in clean-up");
+    default:
+        return step > 0 ? g_strdup_printf("in the harness, after step %d", step)
+                        : g_strdup("in the harness, before the first step");
+    }
+}
+
+static double *new_series(size_t count) {
+    double *series = g_new(double, count);
+    for (size_t i = 0; i < count; i++) {
+        series[i] = NAN;
+    }
+    return series;
+}
+
+rbl_meter *rbl_meter_new(const rbl_family *family, const rbl_job *job, rbl_limits limits,
+                         rbl_beacon *beacon) {
+    rbl_meter *meter = g_new0(rbl_meter, 1);
+    *meter = (rbl_meter){
+        .family = family,
+        .job = job,
+        .limits = limits,
+        .beacon = beacon,
+        .step_ms = new_series(job->steps),
+        .metrics = new_series(job->steps * family->metric_count),
+    };
+    return meter;
+}
+
+void rbl_meter_fail(rbl_meter *meter, rbl_verdict verdict, const char *format, ...) {
+    if (meter->verdict == RBL_VERDICT_OK) {
+        va_list arguments;
+        va_start(arguments, format);
+        meter->verdict = verdict;
+        meter->reason = g_strdup_vprintf(format, arguments);
+        va_end(arguments);
+    }
+}
+
+// An engine has its threads running already, and no freed heap that would hide an allocation.
+static void settle(rbl_meter *meter) {
+    _Atomic int32_t awake = 0;
+#pragma omp parallel num_threads(meter->job->context.threads)
+    awake++;
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+    meter->peak_was_reset = rbl_reset_resident_peak();
+    meter->harness_bytes = rbl_resident_now(getpid());
+}
+
+static void note_peak(rbl_meter *meter) {
+    meter->resident_at_stop = rbl_resident_now(getpid());
+    const bool kernel_knows = meter->peak_was_reset && !meter->job->judged;
+    const int64_t peak = kernel_knows ? rbl_resident_peak() : 0;
+    meter->peak_bytes =
+        MAX(meter->peak_bytes, MAX(peak, meter->resident_at_stop) - meter->harness_bytes);
+}
+
+void rbl_meter_start(rbl_meter *meter, rbl_phase phase) {
+    if (phase == RBL_PHASE_SETUP) {
+        settle(meter);
+    } else if (meter->job->judged) {
+        meter->harness_bytes += rbl_resident_now(getpid()) - meter->resident_at_stop;
+    } else if (phase == RBL_PHASE_CLEANUP) {
+        note_peak(meter);
+    }
+    meter->steps_begun += phase == RBL_PHASE_STEP;
+    g_assert(meter->steps_begun <= meter->job->steps);
+    meter->phase = phase;
+    rbl_beacon *beacon = meter->beacon;
+    beacon->phase = (int32_t)phase;
+    beacon->step = (int32_t)meter->steps_begun;
+    beacon->resident_limit =
+        meter->harness_bytes + (int64_t)(meter->limits.megabytes * RBL_MEGABYTE);
+    const int64_t spent_ns = phase == RBL_PHASE_CLEANUP ? 0 : meter->spent_ns;
+    beacon->deadline_ns = rbl_now_ns() + (int64_t)(meter->limits.seconds * 1e9) - spent_ns;
+    meter->started_ns = rbl_now_ns();
+}
+
+// The parent looks only now and then, so a short trial could slip past it.
+static void check_limits(rbl_meter *meter, rbl_status status) {
+    const bool late = (double)meter->spent_ns > meter->limits.seconds * 1e9;
+    const bool large = (double)meter->peak_bytes > meter->limits.megabytes * RBL_MEGABYTE;
+    if (status == RBL_OK && !late && !large) {
+        return;
+    }
+    g_autofree char *place = rbl_beacon_place(meter->beacon);
+    const char *limits = meter->job->algorithm->limits;
+    if (status == RBL_UNSUPPORTED) {
+        rbl_meter_fail(meter, RBL_VERDICT_SKIPPED, "%s",
+                       limits ? limits : "it does not apply here");
+    } else if (status == RBL_OUT_OF_MEMORY || large) {
+        rbl_meter_fail(meter, RBL_VERDICT_OUT_OF_MEMORY, "could not fit in %g MB %s",
+                       meter->limits.megabytes, place);
+    } else if (status == RBL_OK) {
+        rbl_meter_fail(meter, RBL_VERDICT_TIMEOUT, "passed %g s %s", meter->limits.seconds, place);
+    } else {
+        rbl_meter_fail(meter, RBL_VERDICT_WRONG, "refused valid input %s", place);
+    }
+}
+
+bool rbl_meter_stop(rbl_meter *meter, rbl_status status) {
+    const int64_t elapsed_ns = rbl_now_ns() - meter->started_ns;
+    meter->beacon->deadline_ns = 0;
+    meter->beacon->resident_limit = 0;
+    if (meter->phase == RBL_PHASE_SETUP) {
+        meter->setup_ms = (double)elapsed_ns / 1e6;
+    } else if (meter->phase == RBL_PHASE_STEP) {
+        meter->step_ms[meter->steps_begun - 1] = (double)elapsed_ns / 1e6;
+    }
+    meter->spent_ns += meter->phase == RBL_PHASE_CLEANUP ? 0 : elapsed_ns;
+
+    // Asking the kernel between timed steps would cool the caches, so those ask only at the end.
+    if (meter->job->judged || meter->phase != RBL_PHASE_STEP ||
+        meter->steps_begun == meter->job->steps) {
+        note_peak(meter);
+    }
+    check_limits(meter, status);
+    meter->beacon->phase = RBL_PHASE_HARNESS;
+    return meter->verdict == RBL_VERDICT_OK;
+}
+
+void rbl_meter_hash(rbl_meter *meter, uint64_t digest) {
+    meter->hash = rbl_mix(meter->hash + 1) ^ digest;
+}
+
+void rbl_meter_record(rbl_meter *meter, size_t metric, double value) {
+    const bool once = meter->family->metrics[metric].reduction == RBL_ONCE;
+    g_assert(once || meter->steps_begun > 0);
+    meter->metrics[metric * meter->job->steps + (once ? 0 : meter->steps_begun - 1)] = value;
+}
+
+static double reduce(const rbl_meter *meter, const rbl_metric *metric) {
+    const size_t steps = meter->job->steps;
+    const double *series = meter->metrics + (size_t)(metric - meter->family->metrics) * steps;
+    double value = series[0];
+    for (size_t i = 1; metric->reduction != RBL_ONCE && i < steps; i++) {
+        value = metric->reduction == RBL_SUM                         ? value + series[i]
+                : metric->reduction == RBL_MAX && series[i] <= value ? value
+                                                                     : series[i];
+    }
+    return value;
+}
+
+static void check_expectations(rbl_meter *meter) {
+    const GArray *all = meter->job->scenario->expectations;
+    for (guint i = 0; meter->job->algorithm->exact && i < all->len; i++) {
+        const rbl_expectation *each = &g_array_index(all, rbl_expectation, i);
+        const double value = reduce(meter, rbl_family_metric(meter->family, each->metric));
+        if (!(fabs(value - each->value) <= each->within * fabs(each->value))) {
+            rbl_meter_fail(meter, RBL_VERDICT_WRONG, "%s is %s, but the scenario expects %s",
+                           each->metric, rbl_number_write(value).text,
+                           rbl_number_write(each->value).text);
+        }
+    }
+}
+
+static void report_metrics(const rbl_meter *meter, rbl_record *report) {
+    const size_t steps = meter->job->steps;
+    for (size_t i = 0; i < meter->family->metric_count; i++) {
+        const rbl_metric *metric = &meter->family->metrics[i];
+        const double value = reduce(meter, metric);
+        g_autofree char *name = g_strconcat("metrics/", metric->name, NULL);
+        rbl_record_set_array(report, name, metric->unit, RBL_F64, RBL_LIST(1), &value);
+        if (metric->reduction != RBL_ONCE) {
+            g_autofree char *series = g_strconcat("step_metrics/", metric->name, NULL);
+            rbl_record_set_array(report, series, metric->unit, RBL_F64, RBL_LIST(steps),
+                                 meter->metrics + i * steps);
+        }
+    }
+}
+
+rbl_record *rbl_meter_finish(rbl_meter *meter) {
+    g_assert(meter->verdict != RBL_VERDICT_OK || meter->steps_begun == meter->job->steps);
+    rbl_record *report = rbl_record_new();
+    if (meter->job->judged) {
+        check_expectations(meter);
+        report_metrics(meter, report);
+    }
+    g_autofree char *hash = g_strdup_printf("%016" PRIx64, meter->hash);
+    rbl_record_set_text(report, "outcome_hash", hash);
+    rbl_record_set_text(report, "status", rbl_verdict_name(meter->verdict));
+    rbl_record_set_text(report, "reason", meter->reason);
+    rbl_record_set_number(report, "setup_ms", meter->setup_ms);
+    rbl_record_set_number(report, "peak_mb", (double)meter->peak_bytes / RBL_MEGABYTE);
+    rbl_record_set_array(report, "step_ms", "ms", RBL_F64, RBL_LIST(meter->job->steps),
+                         meter->step_ms);
+    g_free(meter->reason);
+    g_free(meter->step_ms);
+    g_free(meter->metrics);
+    g_free(meter);
+    return report;
+}

@@ -1,0 +1,61 @@
+// The measuring side of a trial's process. A family brackets each call of an algorithm with
+// rbl_meter_start and rbl_meter_stop; only what lies between them is timed or held to the limits.
+#ifndef RBL_HARNESS_RUN_METER_H
+#define RBL_HARNESS_RUN_METER_H
+
+#include "algorithms/core/status.h"
+#include "harness/family.h"
+#include "harness/verdict.h"
+
+#include <stdatomic.h>
+
+typedef enum {
+    RBL_PHASE_HARNESS, // generating, judging, reporting
+    RBL_PHASE_SETUP,
+    RBL_PHASE_STEP,
+    RBL_PHASE_CLEANUP, // held to the limits, but not timed
+} rbl_phase;
+
+// Memory shared with the parent, which enforces the limits and says where a dead trial was.
+typedef struct {
+    _Atomic int64_t deadline_ns;    // 0 while the harness runs
+    _Atomic int64_t resident_limit; // bytes; likewise
+    _Atomic int32_t phase;          // an rbl_phase
+    _Atomic int32_t step;           // from 1
+} rbl_beacon;
+
+typedef struct {
+    double seconds, megabytes;
+} rbl_limits;
+
+// "in setup", "at step 3" and so on.
+char *rbl_beacon_place(const rbl_beacon *beacon);
+
+// For families ------------------------------------------------------------------------------------
+
+// Build the problem and the judge before starting the setup: memory is measured from there.
+void rbl_meter_start(rbl_meter *meter, rbl_phase phase);
+
+// Takes the algorithm's answer. False if the trial cannot go on.
+bool rbl_meter_stop(rbl_meter *meter, rbl_status status);
+
+// Adds to the outcome's hash, which must be the same in every pass and at every thread count.
+void rbl_meter_hash(rbl_meter *meter, uint64_t digest);
+
+// Sets a metric, by its index in the family's list: for the latest step, or for the whole trial
+// if its reduction is RBL_ONCE. Judged passes only.
+void rbl_meter_record(rbl_meter *meter, size_t metric, double value);
+
+// Ends the trial. The first verdict stands.
+void rbl_meter_fail(rbl_meter *meter, rbl_verdict verdict, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+// For the worker ----------------------------------------------------------------------------------
+
+rbl_meter *rbl_meter_new(const rbl_family *family, const rbl_job *job, rbl_limits limits,
+                         rbl_beacon *beacon);
+
+// Checks the scenario's `expect`, frees the meter, and returns what it measured.
+rbl_record *rbl_meter_finish(rbl_meter *meter);
+
+#endif

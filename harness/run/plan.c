@@ -1,0 +1,302 @@
+#include "harness/run/plan.h"
+
+#include "harness/run/machine.h"
+#include "harness/run/sweep.h"
+#include "harness/run/target.h"
+#include "scenarios/suite.h"
+
+// The default memory limit leaves this much of the machine for the problem and the system.
+#define DEFAULT_MEMORY_SHARE 0.75
+
+// One target with the settings that hold for it. `suite` and `run` are NULL outside a suite.
+typedef struct {
+    rbl_planner planner;
+    const rbl_request *request;
+    const rbl_settings *suite, *run;
+    const char *suite_folder;
+    GArray *families; // of const rbl_family *, for all the scenarios so far
+} context;
+
+static void free_case(gpointer data) {
+    rbl_case *subject = data;
+    rbl_scenario_free(subject->scenario);
+    g_free(subject->params);
+    g_array_unref(subject->varied);
+    g_free(subject);
+}
+
+static void clear_trial(gpointer trial) { g_free(((rbl_trial *)trial)->params); }
+
+static void free_suite(gpointer suite) { rbl_settings_free(suite); }
+
+static bool names_include(const GArray *words, const char *name) {
+    for (guint i = 0; words && i < words->len; i++) {
+        if (rbl_same_name(g_array_index(words, rbl_word, i).text, name)) {
+            return true;
+        }
+    }
+    return !words || words->len == 0;
+}
+
+// The command line wins over a suite, and a suite over the default.
+static double choose(const context *in, double requested, size_t suite_key, double fallback) {
+    if (requested != 0) {
+        return requested;
+    }
+    return in->suite && in->suite->values[suite_key].present ? in->suite->values[suite_key].number
+                                                             : fallback;
+}
+
+static bool choose_threads(const context *in, GArray *threads, GError **error) {
+    static const rbl_key KEY = {"threads", .type = RBL_KEY_WHOLE, .min = 1, .max = RBL_MAX_THREADS};
+    const GArray *words = in->request->threads;
+    if (words->len == 0 && in->run) {
+        const GArray *own = in->run->values[RBL_RUN_THREADS].words;
+        words = own ? own : in->suite->values[RBL_SUITE_THREADS].words;
+    }
+    for (guint i = 0; words && i < words->len; i++) {
+        const rbl_word *word = &g_array_index(words, rbl_word, i);
+        double number = rbl_usable_cores();
+        if (!rbl_same_name(word->text, "all") &&
+            !rbl_key_parse_number(&KEY, word->text, word->place, &number, error)) {
+            return false;
+        }
+        if (number > rbl_usable_cores()) {
+            rbl_warn("%.0f threads will share %d usable cores", number, rbl_usable_cores());
+        }
+        const int32_t count = (int32_t)number;
+        g_array_append_val(threads, count);
+    }
+    return true;
+}
+
+static void add_axes(GArray *axes, const GArray *entries, const char *folder) {
+    for (guint i = 0; entries && i < entries->len; i++) {
+        const rbl_axis axis = {&g_array_index(entries, rbl_entry, i), folder};
+        g_array_append_val(axes, axis);
+    }
+}
+
+static bool add_scenario(context *in, const rbl_yaml *yaml, const rbl_override *input,
+                         GError **error) {
+    const yaml_node_t *named = rbl_scenario_family(yaml, error);
+    g_autofree char *place = named ? rbl_yaml_place(yaml, named) : NULL;
+    const rbl_family *family =
+        named ? rbl_family_require(rbl_yaml_text(named), place, error) : NULL;
+    g_autoptr(GArray) threads = g_array_new(FALSE, FALSE, sizeof(int32_t));
+    if (!family || !choose_threads(in, threads, error)) {
+        return false;
+    }
+    g_array_append_val(in->families, family);
+
+    // An earlier axis hides a later one with the same key.
+    g_autoptr(GArray) axes = g_array_new(FALSE, FALSE, sizeof(rbl_axis));
+    add_axes(axes, in->request->sets, NULL);
+    add_axes(axes, in->run ? in->run->values[RBL_RUN_SET].entries : NULL, in->suite_folder);
+
+    g_autoptr(GArray) algorithms = g_array_new(FALSE, FALSE, sizeof(size_t));
+    const rbl_about *algorithm = NULL;
+    for (size_t i = 0; (algorithm = family->algorithm_at(i)); i++) {
+        if (names_include(in->request->algorithms, algorithm->name) &&
+            names_include(in->run ? in->run->values[RBL_RUN_ALGORITHMS].words : NULL,
+                          algorithm->name)) {
+            g_array_append_val(algorithms, i);
+        }
+    }
+    const double megabytes =
+        floor(DEFAULT_MEMORY_SHARE * (double)rbl_usable_memory() / RBL_MEGABYTE);
+    const rbl_sweep sweep = {
+        .family = family,
+        .yaml = yaml,
+        .input = input,
+        .axes = axes,
+        .algorithms = algorithms,
+        .threads = threads,
+        .repeats = (size_t)choose(in, in->request->repeats, RBL_SUITE_REPEATS, RBL_DEFAULT_REPEATS),
+        .limits = {choose(in, in->request->timeout, RBL_SUITE_TIMEOUT, RBL_DEFAULT_SECONDS),
+                   choose(in, in->request->memory, RBL_SUITE_MEMORY, megabytes)},
+    };
+    return rbl_sweep_add(&in->planner, &sweep, error);
+}
+
+static bool require_known(const rbl_word *word, const char *kind, const GPtrArray *known,
+                          GError **error) {
+    for (guint i = 0; i < known->len; i++) {
+        if (rbl_same_name(known->pdata[i], word->text)) {
+            return true;
+        }
+    }
+    g_autofree char *hint = rbl_suggest_from(word->text, known);
+    return rbl_refuse(error, "%s: unknown %s '%.60s'; %s", word->place, kind, word->text, hint);
+}
+
+// Each algorithm and key must belong to one of the families from `first` on.
+static bool check_names(const context *in, guint first, const GArray *algorithms,
+                        const GArray *sets, GError **error) {
+    g_autoptr(GPtrArray) known_algorithms = rbl_names_new();
+    g_autoptr(GPtrArray) known_keys = rbl_names_new();
+    for (const rbl_family *const *family = rbl_families(); *family; family++) {
+        bool in_use = false;
+        for (guint i = first; i < in->families->len; i++) {
+            in_use |= g_array_index(in->families, const rbl_family *, i) == *family;
+        }
+        for (size_t i = 0; in_use && (*family)->algorithm_at(i); i++) {
+            g_ptr_array_add(known_algorithms, g_strdup((*family)->algorithm_at(i)->name));
+        }
+        if (in_use) {
+            rbl_sweep_list_keys(*family, known_keys);
+        }
+    }
+    bool fine = true;
+    for (guint i = 0; fine && algorithms && i < algorithms->len; i++) {
+        fine = require_known(&g_array_index(algorithms, rbl_word, i), "algorithm", known_algorithms,
+                             error);
+    }
+    for (guint i = 0; fine && sets && i < sets->len; i++) {
+        fine = require_known(&g_array_index(sets, rbl_entry, i).name, "key", known_keys, error);
+    }
+    return fine;
+}
+
+static bool check_effect(const context *in, const GArray *sets, GError **error) {
+    for (guint i = 0; sets && i < sets->len; i++) {
+        const rbl_word *name = &g_array_index(sets, rbl_entry, i).name;
+        if (!g_hash_table_contains(in->planner.used_keys, name->place)) {
+            return rbl_refuse(error,
+                              "%s: %s applies to none of these scenarios and algorithms; "
+                              "'rubble list FAMILY' says where it does",
+                              name->place, name->text);
+        }
+    }
+    return true;
+}
+
+static bool add_run(context *in, GError **error) {
+    const rbl_value *values = in->run->values;
+    const rbl_word target = {values[RBL_RUN_SCENARIO].text, values[RBL_RUN_SCENARIO].place};
+    g_autoptr(GPtrArray) files = rbl_target_load(&target, in->suite_folder, error);
+    const guint first_family = in->families->len;
+    bool fine = files != NULL;
+    for (guint i = 0; fine && i < files->len; i++) {
+        fine = rbl_is_suite(files->pdata[i])
+                   ? rbl_refuse(error, "%s: %s is a suite, but must be a scenario or a family",
+                                target.place, target.text)
+                   : add_scenario(in, files->pdata[i], NULL, error);
+    }
+
+    // The command line may rightly leave a suite's key with nothing to do.
+    const bool as_written = in->request->algorithms->len == 0 && in->request->sets->len == 0;
+    return fine &&
+           check_names(in, first_family, values[RBL_RUN_ALGORITHMS].words,
+                       values[RBL_RUN_SET].entries, error) &&
+           (!as_written || check_effect(in, values[RBL_RUN_SET].entries, error));
+}
+
+static bool add_suite(context *in, const rbl_yaml *yaml, GError **error) {
+    rbl_settings *suite = rbl_suite_read(yaml, error);
+    if (!suite) {
+        return false;
+    }
+    rbl_plan *plan = in->planner.plan;
+    g_ptr_array_add(plan->suites, suite);
+    const GArray *figures = suite->values[RBL_SUITE_FIGURES].words;
+    plan->figures |= figures ? 0 : RBL_USUAL_FIGURES;
+    if (figures && !rbl_figures_parse(figures, &plan->figures, error)) {
+        return false;
+    }
+    g_autofree char *folder = g_path_get_dirname(yaml->path);
+    context within = *in;
+    within.suite = suite;
+    within.suite_folder = folder;
+    const GPtrArray *runs = suite->values[RBL_SUITE_RUNS].records;
+    bool fine = true;
+    for (guint i = 0; fine && i < runs->len; i++) {
+        within.run = runs->pdata[i];
+        fine = add_run(&within, error);
+    }
+    return fine;
+}
+
+static bool add_input(context *in, const rbl_word *target, GError **error) {
+    const char *path = in->request->input;
+    const rbl_family *family = rbl_family_find(target->text);
+    if (!family || !family->schema->input_key) {
+        return rbl_refuse(
+            error, "--input needs a family as the target, as in 'rubble run %s --input FILE'",
+            rbl_families()[0]->schema->family);
+    }
+    rbl_inputs *inputs = in->planner.plan->inputs;
+    g_autoptr(rbl_yaml) yaml =
+        rbl_inputs_get(inputs, path, error) ? rbl_target_for_input(family, path, error) : NULL;
+    const rbl_override input = {family->schema->input_key(path), path, {"--input", NULL, inputs}};
+    in->planner.plan->figures |= RBL_USUAL_FIGURES;
+    return yaml && add_scenario(in, yaml, &input, error);
+}
+
+static bool add_target(context *in, const rbl_word *target, GError **error) {
+    if (in->request->input) {
+        return add_input(in, target, error);
+    }
+    g_autoptr(GPtrArray) files = rbl_target_load(target, NULL, error);
+    bool fine = files != NULL;
+    for (guint i = 0; fine && i < files->len; i++) {
+        const bool is_suite = rbl_is_suite(files->pdata[i]);
+        in->planner.plan->figures |= is_suite ? 0 : RBL_USUAL_FIGURES;
+        fine = is_suite ? add_suite(in, files->pdata[i], error)
+                        : add_scenario(in, files->pdata[i], NULL, error);
+    }
+    return fine;
+}
+
+static char *plan_name(const rbl_request *request) {
+    const char *first = g_array_index(request->targets, rbl_word, 0).text;
+    const char *path = request->input ? request->input : first;
+    g_autofree char *stem =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? rbl_name_from_path(path) : NULL;
+    g_autofree char *name = g_strconcat(stem && !request->input ? "" : first, " ", stem, NULL);
+    return rbl_figures_slug(name);
+}
+
+rbl_plan *rbl_plan_new(const rbl_request *request, rbl_id build, GError **error) {
+    g_autoptr(rbl_plan) plan = g_new0(rbl_plan, 1);
+    *plan = (rbl_plan){
+        .name = plan_name(request),
+        .inputs = rbl_inputs_new(false),
+        .cases = g_ptr_array_new_with_free_func(free_case),
+        .trials = g_array_new(FALSE, FALSE, sizeof(rbl_trial)),
+        .suites = g_ptr_array_new_with_free_func(free_suite),
+    };
+    g_array_set_clear_func(plan->trials, clear_trial);
+    g_autoptr(GHashTable) cases = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) trials = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) families = g_array_new(FALSE, FALSE, sizeof(const rbl_family *));
+    context in = {
+        .planner = {plan, build, cases, trials, used}, .request = request, .families = families};
+    bool fine = true;
+    for (guint i = 0; fine && i < request->targets->len; i++) {
+        fine = add_target(&in, &g_array_index(request->targets, rbl_word, i), error);
+    }
+    fine = fine && check_names(&in, 0, request->algorithms, request->sets, error) &&
+           (plan->trials->len > 0 ||
+            rbl_refuse(error, "--algorithms: the suite runs none of these algorithms")) &&
+           check_effect(&in, request->sets, error);
+    return fine ? g_steal_pointer(&plan) : NULL;
+}
+
+void rbl_plan_free(rbl_plan *plan) {
+    g_free(plan->name);
+    g_array_unref(plan->trials);
+    g_ptr_array_unref(plan->cases);
+    g_ptr_array_unref(plan->suites);
+    rbl_inputs_free(plan->inputs);
+    g_free(plan);
+}
+
+rbl_id rbl_plan_id(const rbl_plan *plan) {
+    guint64 sum = 0;
+    for (guint i = 0; i < plan->trials->len; i++) {
+        sum += g_ascii_strtoull(g_array_index(plan->trials, rbl_trial, i).id.text, NULL, 16);
+    }
+    return rbl_id_of(&sum, sizeof sum);
+}

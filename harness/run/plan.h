@@ -1,0 +1,62 @@
+// From what the user asked for to the list of trials. Every fault in the command line, a suite, a
+// scenario or an input file is found here, before anything is run or written.
+#ifndef RBL_HARNESS_RUN_PLAN_H
+#define RBL_HARNESS_RUN_PLAN_H
+
+#include "harness/results/figures.h"
+#include "harness/run/meter.h"
+
+enum {
+    RBL_MAX_OPTIONS = 16,
+    RBL_MAX_TRIALS = 100000,
+    RBL_DEFAULT_REPEATS = 5,
+    RBL_DEFAULT_SECONDS = 600
+};
+
+// The command line. Arrays may be empty, and numbers are 0 where the option was not given.
+typedef struct {
+    GArray *targets, *algorithms, *threads; // of rbl_word
+    GArray *sets;                           // of rbl_entry
+    const char *input;
+    double repeats, timeout, memory;
+} rbl_request;
+
+// One scenario with one set of parameters.
+typedef struct {
+    rbl_id id;
+    const rbl_family *family;
+    rbl_scenario *scenario;
+    char *params;   // the overrides, as "key=value key=value"
+    GArray *varied; // of size_t: the keys that were overridden
+} rbl_case;
+
+typedef struct {
+    rbl_id id;
+    const rbl_case *subject;
+    const rbl_about *algorithm;
+    size_t position; // of the algorithm in its family
+    double options[RBL_MAX_OPTIONS];
+    char *params; // the options that were set, as "algorithm.option=value"
+    int32_t threads;
+    size_t repeats;
+    rbl_limits limits;
+} rbl_trial;
+
+typedef struct {
+    char *name; // for the default folder
+    rbl_inputs *inputs;
+    GPtrArray *cases;  // of rbl_case
+    GArray *trials;    // of rbl_trial
+    GPtrArray *suites; // of rbl_settings
+    rbl_figures figures;
+} rbl_plan;
+
+// `build` stands for the program and the machine. It goes into every trial's id.
+rbl_plan *rbl_plan_new(const rbl_request *request, rbl_id build, GError **error);
+void rbl_plan_free(rbl_plan *plan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(rbl_plan, rbl_plan_free)
+
+// The same for any two plans of the same trials.
+rbl_id rbl_plan_id(const rbl_plan *plan);
+
+#endif

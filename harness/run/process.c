@@ -1,0 +1,280 @@
+#include "harness/run/process.h"
+
+#include "harness/run/machine.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    WATCH_INTERVAL_MS = 25,
+    HARNESS_SECONDS = 1800, // for generating and judging, on top of the algorithm's own limit
+    KEPT_OUTPUT = 4096,
+    FIRST_FREE_DESCRIPTOR = 10,
+};
+
+static volatile sig_atomic_t interruption;
+
+typedef struct {
+    pid_t pid;
+    int channel, output; // -1 once they have ended
+    rbl_beacon *beacon;
+    GString *received, *printed;
+    rbl_verdict killed_for; // RBL_VERDICT_OK if it was left to end by itself
+    int status;
+} worker;
+
+static void note_interruption(int number) { interruption = number; }
+
+void rbl_catch_interrupts(bool on) {
+    static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < G_N_ELEMENTS(SIGNALS); i++) {
+        struct sigaction action;
+        sigaction(SIGNALS[i], NULL, &action);
+        if (action.sa_handler != SIG_IGN) { // as under nohup
+            action = (struct sigaction){.sa_handler = on ? note_interruption : SIG_DFL,
+                                        .sa_flags = SA_RESTART};
+            sigaction(SIGNALS[i], &action, NULL);
+        }
+    }
+}
+
+int rbl_interruption(void) { return interruption; }
+
+// The user's own OpenMP settings are left out, so that the stored command says it all.
+static char **worker_environment(int32_t threads) {
+    g_auto(GStrv) inherited = g_get_environ();
+    g_autoptr(GStrvBuilder) chosen = g_strv_builder_new();
+    for (char **entry = inherited; *entry; entry++) {
+        if (!g_str_has_prefix(*entry, "OMP_") && !g_str_has_prefix(*entry, "GOMP_")) {
+            g_strv_builder_add(chosen, *entry);
+        }
+    }
+    g_autofree char *count = g_strdup_printf("OMP_NUM_THREADS=%d", threads);
+    g_strv_builder_add(chosen, count);
+    if (threads > 1 && threads <= rbl_usable_cores()) {
+        g_strv_builder_add(chosen, "OMP_PROC_BIND=spread");
+        g_strv_builder_add(chosen, "OMP_PLACES=threads");
+    }
+    return g_strv_builder_end(chosen);
+}
+
+static void close_if_open(int *descriptor) {
+    if (*descriptor >= 0) {
+        close(*descriptor);
+    }
+    *descriptor = -1;
+}
+
+// Moves a descriptor clear of the numbers that the worker's own will take.
+static int raise_descriptor(int descriptor) {
+    const int raised = fcntl(descriptor, F_DUPFD_CLOEXEC, FIRST_FREE_DESCRIPTOR);
+    close_if_open(&descriptor);
+    return raised;
+}
+
+// Returns 0 or an error number. The worker leads its own process group, so that Ctrl-C reaches
+// only the parent and is never mistaken for a crash.
+static int spawn(worker *self, int channel, int output, int beacon, int32_t threads) {
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, channel, RBL_CHANNEL_DESCRIPTOR);
+    posix_spawn_file_actions_adddup2(&actions, beacon, RBL_BEACON_DESCRIPTOR);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+
+    // /proc/self/exe stays this build even if the file is replaced during the run.
+    char name[] = "rubble";
+    char argument[] = RBL_WORKER_ARGUMENT;
+    g_auto(GStrv) environment = worker_environment(threads);
+    const int result = posix_spawn(&self->pid, "/proc/self/exe", &actions, &attributes,
+                                   (char *[]){name, argument, NULL}, environment);
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+    return result;
+}
+
+static bool start(worker *self, int32_t threads, GError **error) {
+    int channel[2] = {-1, -1};
+    int output[2] = {-1, -1};
+    int beacon = raise_descriptor(memfd_create("rubble-beacon", MFD_CLOEXEC));
+    const bool ready = beacon >= 0 && ftruncate(beacon, sizeof *self->beacon) == 0 &&
+                       socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) == 0 &&
+                       pipe2(output, O_CLOEXEC) == 0 &&
+                       (self->beacon = mmap(NULL, sizeof *self->beacon, PROT_READ, MAP_SHARED,
+                                            beacon, 0)) != MAP_FAILED;
+    int cause = errno;
+    self->channel = channel[0];
+    self->output = output[0];
+    channel[1] = raise_descriptor(channel[1]);
+    output[1] = raise_descriptor(output[1]);
+    if (ready) {
+        cause = spawn(self, channel[1], output[1], beacon, threads);
+    }
+    close_if_open(&channel[1]);
+    close_if_open(&output[1]);
+    close_if_open(&beacon);
+    if (!ready || cause != 0) {
+        g_set_error(error, G_SPAWN_ERROR, G_SPAWN_ERROR_FAILED,
+                    "cannot start a trial's process: %s", g_strerror(cause));
+    }
+    return ready && cause == 0;
+}
+
+static void drain(int *descriptor, short events, GString *into) {
+    if (events == 0) {
+        return;
+    }
+    char block[1 << 16];
+    const ssize_t got = read(*descriptor, block, sizeof block);
+    if (got > 0) {
+        g_string_append_len(into, block, got);
+    } else if (got == 0 || errno != EINTR) {
+        close_if_open(descriptor);
+    }
+}
+
+static rbl_verdict limit_passed(const worker *self, int64_t last_moment) {
+    // The clock is read first, so that a deadline read afterwards was really in force.
+    const int64_t now = rbl_now_ns();
+    const int64_t deadline = self->beacon->deadline_ns;
+    if (now > last_moment || (deadline != 0 && now > deadline)) {
+        return RBL_VERDICT_TIMEOUT;
+    }
+    const int64_t limit = self->beacon->resident_limit;
+    const bool large =
+        limit != 0 && rbl_resident_now(self->pid) > limit && self->beacon->resident_limit == limit;
+    return large ? RBL_VERDICT_OUT_OF_MEMORY : RBL_VERDICT_OK;
+}
+
+// Returns when the worker is gone, by its own doing or not.
+static void watch(worker *self, rbl_limits limits) {
+    const int64_t last_moment =
+        rbl_now_ns() + (int64_t)((2 * limits.seconds + HARNESS_SECONDS) * 1e9);
+    while (!interruption && self->killed_for == RBL_VERDICT_OK) {
+        const bool talking = self->channel >= 0 || self->output >= 0;
+        struct pollfd ends[] = {{self->channel, POLLIN, 0}, {self->output, POLLIN, 0}};
+        if (poll(ends, G_N_ELEMENTS(ends), talking ? WATCH_INTERVAL_MS : 1) > 0) {
+            drain(&self->channel, ends[0].revents, self->received);
+            drain(&self->output, ends[1].revents, self->printed);
+            g_string_truncate(self->printed, MIN(self->printed->len, KEPT_OUTPUT));
+        } else if (waitpid(self->pid, &self->status, WNOHANG) == self->pid) {
+            // It may have had its last word between the poll and the wait.
+            while (poll(ends, 1, 0) > 0) {
+                drain(&ends[0].fd, ends[0].revents, self->received);
+                self->channel = ends[0].fd;
+            }
+            kill(-self->pid, SIGKILL);
+            return;
+        }
+        self->killed_for = limit_passed(self, last_moment);
+    }
+    kill(-self->pid, SIGKILL);
+    waitpid(self->pid, &self->status, 0);
+}
+
+rbl_pass rbl_pass_of_verdict(rbl_verdict verdict, const char *reason) {
+    const rbl_pass pass = {.report = rbl_record_new()};
+    rbl_record_set_text(pass.report, "status", rbl_verdict_name(verdict));
+    rbl_record_set_text(pass.report, "reason", reason);
+    return pass;
+}
+
+// The first line that says something, such as a failed assertion's.
+static char *first_words(const GString *printed) {
+    g_auto(GStrv) lines = g_strsplit(printed->str, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        if (strspn(*line, " =*\t") < strlen(*line)) {
+            g_autofree char *start = g_strndup(*line, 200);
+            return rbl_printable(start);
+        }
+    }
+    return NULL;
+}
+
+static rbl_pass explain_death(const worker *self, rbl_limits limits) {
+    g_autofree char *place = rbl_beacon_place(self->beacon);
+    g_autoptr(GString) reason = g_string_new(NULL);
+    if (self->killed_for == RBL_VERDICT_TIMEOUT) {
+        g_string_printf(reason, "passed %g s %s", limits.seconds, place);
+    } else if (self->killed_for == RBL_VERDICT_OUT_OF_MEMORY) {
+        g_string_printf(reason, "could not fit in %g MB %s", limits.megabytes, place);
+    } else if (WIFSIGNALED(self->status)) {
+        const int number = WTERMSIG(self->status);
+        g_string_printf(reason, "signal %d (%s%s) %s", number, strsignal(number),
+                        number == SIGKILL ? ", perhaps for the machine's lack of memory" : "",
+                        place);
+    } else {
+        g_string_printf(reason, "exit status %d %s", WEXITSTATUS(self->status), place);
+    }
+    g_autofree char *words = first_words(self->printed);
+    if (words && self->killed_for == RBL_VERDICT_OK) {
+        g_string_append_printf(reason, ": %s", words);
+    }
+    return rbl_pass_of_verdict(
+        self->killed_for == RBL_VERDICT_OK ? RBL_VERDICT_CRASHED : self->killed_for, reason->str);
+}
+
+static rbl_pass collect(worker *self, rbl_limits limits) {
+    g_autoptr(GBytes) stream = g_string_free_to_bytes(g_steal_pointer(&self->received));
+    size_t offset = 0;
+    rbl_pass pass = {.report = rbl_record_receive(stream, &offset)};
+    pass.problem = pass.report ? rbl_record_receive(stream, &offset) : NULL;
+    pass.outcome = pass.problem ? rbl_record_receive(stream, &offset) : NULL;
+    if (pass.outcome && self->killed_for == RBL_VERDICT_OK && self->status == 0) {
+        return pass;
+    }
+    rbl_pass_clear(&pass);
+    return explain_death(self, limits);
+}
+
+// A worker that dies before it has read its order is found out by `watch`.
+static void send_order(const worker *self, const rbl_order *order) {
+    g_autoptr(rbl_record) record = rbl_order_write(order);
+    void (*const usual)(int) = signal(SIGPIPE, SIG_IGN);
+    (void)rbl_record_send(record, self->channel);
+    signal(SIGPIPE, usual);
+    shutdown(self->channel, SHUT_WR);
+}
+
+bool rbl_pass_run(const rbl_order *order, rbl_pass *pass, GError **error) {
+    worker self = {.beacon = MAP_FAILED};
+    signal(SIGCHLD,
+           SIG_DFL); // if it was inherited as ignored, there would be no status to wait for
+    bool ran = start(&self, order->threads, error);
+    if (ran) {
+        self.received = g_string_new(NULL);
+        self.printed = g_string_new(NULL);
+        send_order(&self, order);
+        watch(&self, order->limits);
+        *pass = collect(&self, order->limits);
+        g_string_free(self.printed, TRUE);
+    }
+    if (ran && interruption) {
+        g_set_error_literal(error, G_FILE_ERROR, G_FILE_ERROR_INTR, "interrupted");
+        ran = false;
+    }
+    if (self.beacon != MAP_FAILED) {
+        munmap(self.beacon, sizeof *self.beacon);
+    }
+    close_if_open(&self.channel);
+    close_if_open(&self.output);
+    return ran;
+}
+
+void rbl_pass_clear(rbl_pass *pass) {
+    rbl_record_free(pass->report);
+    rbl_record_free(pass->problem);
+    rbl_record_free(pass->outcome);
+    *pass = (rbl_pass){0};
+}

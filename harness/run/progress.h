@@ -1,0 +1,19 @@
+// Progress on standard error: a bar with the time left on a terminal, plain lines otherwise.
+#ifndef RBL_HARNESS_RUN_PROGRESS_H
+#define RBL_HARNESS_RUN_PROGRESS_H
+
+#include <stddef.h>
+
+typedef struct {
+    size_t done, total;  // passes
+    double seconds_left; // negative if it is not known yet
+    const char *activity;
+} rbl_progress;
+
+// Call before each pass. Plain lines are limited to one a second.
+void rbl_progress_show(rbl_progress progress);
+
+// Clears the bar, so that other text can follow.
+void rbl_progress_clear(void);
+
+#endif

@@ -1,0 +1,99 @@
+#include "harness/run/provenance.h"
+
+#include "algorithms/core/version.h"
+#include "harness/family.h"
+#include "harness/run/machine.h"
+#include "harness/store/hdf5_file.h"
+
+#include <sys/utsname.h>
+#include <unistd.h>
+
+static const struct {
+    const char *field, *meaning;
+} DECISIVE[] = {
+    {"program", "build of Rubble"},
+    {"cpu", "processor"},
+    {"simd", "SIMD path"},
+    {"libraries", "version of a library"},
+};
+
+static char *command_line(char *const *arguments) {
+    GString *line = g_string_new("rubble");
+    for (char *const *argument = arguments + 1; *argument; argument++) {
+        const bool plain = g_regex_match_simple("^[\\w./,=+:-]+\\z", *argument, G_REGEX_RAW, 0);
+        g_autofree char *word = plain ? g_strdup(*argument) : g_shell_quote(*argument);
+        g_string_append_printf(line, " %s", word);
+    }
+    return g_string_free(line, FALSE);
+}
+
+static char *library_versions(void) {
+    char libc[64] = "libc";
+    confstr(_CS_GNU_LIBC_VERSION, libc, sizeof libc);
+    g_autofree char *hdf5 = rbl_hdf5_version();
+    GString *list = g_string_new(NULL);
+    g_string_printf(list, "%s, OpenMP %d, HDF5 %s, GLib %u.%u.%u, libyaml %s", libc, _OPENMP, hdf5,
+                    glib_major_version, glib_minor_version, glib_micro_version,
+                    yaml_get_version_string());
+    for (const rbl_family *const *family = rbl_families(); *family; family++) {
+        const rbl_about *algorithm = NULL;
+        for (size_t i = 0; (algorithm = (*family)->algorithm_at(i)); i++) {
+            if (algorithm->library) {
+                g_string_append_printf(list, ", %s", algorithm->library);
+            }
+        }
+    }
+    return g_string_free(list, FALSE);
+}
+
+static void take_text(rbl_record *record, const char *name, char *text) {
+    rbl_record_set_text(record, name, text);
+    g_free(text);
+}
+
+rbl_record *rbl_provenance_new(char *const *arguments, rbl_simd simd, GError **error) {
+    // The program's own bytes tell builds apart, even two from one dirty commit.
+    g_autoptr(GBytes) program = rbl_read_file("/proc/self/exe", RBL_MAX_INPUT_BYTES, error);
+    if (!program) {
+        return NULL;
+    }
+    rbl_record *record = rbl_record_new();
+    rbl_record_set_text(record, "program",
+                        rbl_id_of(g_bytes_get_data(program, NULL), g_bytes_get_size(program)).text);
+    rbl_record_set_text(record, "version", RBL_VERSION);
+    rbl_record_set_text(record, "commit", RBL_BUILD_COMMIT);
+    rbl_record_set_number(record, "dirty", RBL_BUILD_DIRTY);
+    rbl_record_set_text(record, "compiler", RBL_BUILD_COMPILER);
+    rbl_record_set_text(record, "flags", RBL_BUILD_FLAGS);
+    take_text(record, "libraries", library_versions());
+    take_text(record, "cpu", rbl_cpu_model());
+    rbl_record_set_number(record, "cores", rbl_usable_cores());
+    rbl_record_set_number(record, "memory_mb", floor((double)rbl_usable_memory() / RBL_MEGABYTE));
+    rbl_record_set_text(record, "simd", rbl_simd_name(simd));
+    struct utsname system = {0};
+    uname(&system);
+    take_text(record, "system",
+              g_strjoin(" ", system.sysname, system.release, system.machine, NULL));
+    take_text(record, "command", command_line(arguments));
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    take_text(record, "started", g_date_time_format(now, "%FT%TZ"));
+    return record;
+}
+
+rbl_id rbl_provenance_id(const rbl_record *provenance) {
+    g_autoptr(GString) identity = g_string_new(NULL);
+    for (size_t i = 0; i < RBL_COUNT(DECISIVE); i++) {
+        g_string_append_printf(identity, "%s\n", rbl_record_text(provenance, DECISIVE[i].field));
+    }
+    return rbl_id_of(identity->str, identity->len);
+}
+
+const char *rbl_provenance_difference(const rbl_record *a, const rbl_record *b) {
+    for (size_t i = 0; i < RBL_COUNT(DECISIVE); i++) {
+        const char *field = DECISIVE[i].field;
+        if (strcmp(rbl_record_text(a, field), rbl_record_text(b, field)) != 0) {
+            return DECISIVE[i].meaning;
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,253 @@
+#include "harness/run/runner.h"
+
+#include "algorithms/core/random.h"
+#include "harness/run/folder.h"
+#include "harness/run/machine.h"
+#include "harness/run/process.h"
+#include "harness/run/progress.h"
+#include "harness/run/trial_record.h"
+
+#include <stdio.h>
+
+typedef struct {
+    const rbl_trial *trial;
+    rbl_record *record;     // NULL until the judged pass is done
+    double seconds;         // of its latest pass in this run; 0 if none
+    uint64_t case_lot, lot; // its place in a shuffled round
+} task;
+
+// Sums over the tasks, kept up to date so that progress costs nothing in a long plan.
+typedef struct {
+    size_t passes, unmeasured_passes;
+    double seconds;
+} workload;
+
+typedef struct {
+    rbl_store *store;
+    rbl_simd simd;
+    uint32_t run;
+    task *tasks;
+    size_t count;
+    GHashTable *first_judged; // of task, by case, algorithm and options
+    workload left;
+    size_t passes_done;
+    int64_t started_ns;
+} runner;
+
+static size_t passes_left(const task *work) {
+    if (!work->record) {
+        return 1 + work->trial->repeats;
+    }
+    const size_t done = rbl_trial_record_repeats(work->record);
+    const bool going = rbl_trial_record_verdict(work->record) == RBL_VERDICT_OK;
+    return going && done < work->trial->repeats ? work->trial->repeats - done : 0;
+}
+
+static void count_in(workload *left, const task *work) {
+    left->passes += passes_left(work);
+    left->unmeasured_passes += work->seconds == 0 ? passes_left(work) : 0;
+    left->seconds += work->seconds * (double)passes_left(work);
+}
+
+static void count_out(workload *left, const task *work) {
+    left->passes -= passes_left(work);
+    left->unmeasured_passes -= work->seconds == 0 ? passes_left(work) : 0;
+    left->seconds -= work->seconds * (double)passes_left(work);
+}
+
+static char *describe(const rbl_trial *trial) {
+    const rbl_case *subject = trial->subject;
+    return g_strdup_printf("%s/%s%s%s, %s%s%s, %d thread%s", subject->family->schema->family,
+                           subject->scenario->name, *subject->params ? " " : "", subject->params,
+                           trial->algorithm->name, *trial->params ? " " : "", trial->params,
+                           trial->threads, trial->threads == 1 ? "" : "s");
+}
+
+static void show_progress(const runner *self, const task *work) {
+    const double mean =
+        (double)(rbl_now_ns() - self->started_ns) / 1e9 / (double)MAX(self->passes_done, 1);
+    g_autofree char *name = describe(work->trial);
+    g_autofree char *activity =
+        work->record
+            ? g_strdup_printf("repeat %zu of %s", rbl_trial_record_repeats(work->record) + 1, name)
+            : g_strdup_printf("judging %s", name);
+    const double seconds = MAX(0, self->left.seconds) + mean * (double)self->left.unmeasured_passes;
+    rbl_progress_show((rbl_progress){self->passes_done, self->passes_done + self->left.passes,
+                                     self->passes_done ? seconds : -1, activity});
+}
+
+// An outcome must not depend on the number of threads.
+static void compare_thread_counts(runner *self, task *work) {
+    const rbl_trial *trial = work->trial;
+    if (rbl_trial_record_verdict(work->record) != RBL_VERDICT_OK || trial->algorithm->varies) {
+        return;
+    }
+    g_autofree char *key =
+        g_strjoin(" ", trial->subject->id.text, trial->algorithm->name, trial->params, NULL);
+    const task *first = g_hash_table_lookup(self->first_judged, key);
+    if (!first) {
+        g_hash_table_insert(self->first_judged, g_strdup(key), work);
+    } else if (strcmp(rbl_record_text(first->record, "outcome_hash"),
+                      rbl_record_text(work->record, "outcome_hash")) != 0) {
+        g_autofree char *reason =
+            g_strdup_printf("its outcome differs from that with threads=%d", first->trial->threads);
+        rbl_trial_record_fail(work->record, RBL_VERDICT_WRONG, reason);
+    }
+}
+
+// Snapshots go to disk before the trial that refers to them. Equal outcomes are stored once.
+static bool keep_judged(runner *self, task *work, const rbl_pass *pass, GError **error) {
+    work->record = rbl_trial_record_new(work->trial, pass->report);
+    compare_thread_counts(self, work);
+    if (pass->problem && pass->problem->fields->len > 0 &&
+        !rbl_store_put(self->store, RBL_PROBLEMS, work->trial->subject->id.text, pass->problem,
+                       error)) {
+        return false;
+    }
+    if (!pass->outcome || pass->outcome->fields->len == 0) {
+        return true;
+    }
+    const rbl_id id = rbl_record_id(pass->outcome);
+    rbl_record_set_text(work->record, "outcome", id.text);
+    return rbl_store_has(self->store, RBL_OUTCOMES, id.text) ||
+           rbl_store_put(self->store, RBL_OUTCOMES, id.text, pass->outcome, error);
+}
+
+static bool launch(const runner *self, const task *work, rbl_pass *pass, GError **error) {
+    const rbl_trial *trial = work->trial;
+    if (trial->algorithm->missing_package) {
+        g_autofree char *reason = g_strdup_printf("not built: install %s and run make again",
+                                                  trial->algorithm->missing_package);
+        *pass = rbl_pass_of_verdict(RBL_VERDICT_SKIPPED, reason);
+        return true;
+    }
+    const rbl_order order = {
+        .scenario = trial->subject->scenario,
+        .algorithm = trial->algorithm,
+        .options = trial->options,
+        .threads = trial->threads,
+        .simd = self->simd,
+        .limits = trial->limits,
+        .judged = !work->record,
+        .wants_problem =
+            !work->record && !rbl_store_has(self->store, RBL_PROBLEMS, trial->subject->id.text),
+    };
+    return rbl_pass_run(&order, pass, error);
+}
+
+static bool make_pass(runner *self, task *work, GError **error) {
+    show_progress(self, work);
+    const int64_t started_ns = rbl_now_ns();
+    g_auto(rbl_pass) pass = {0};
+    if (!launch(self, work, &pass, error)) {
+        return false;
+    }
+    count_out(&self->left, work);
+    if (work->record) {
+        rbl_trial_record_add(work->record, work->trial, pass.report, self->run);
+    } else if (!keep_judged(self, work, &pass, error)) {
+        return false;
+    }
+    const rbl_verdict verdict = rbl_trial_record_verdict(work->record);
+    if (rbl_verdict_is_failure(verdict)) {
+        g_autofree char *name = describe(work->trial);
+        rbl_progress_clear();
+        fprintf(stderr, "%s: %s: %s\n", name, rbl_verdict_name(verdict),
+                rbl_record_text(work->record, "reason"));
+    }
+    const bool stored =
+        rbl_store_put(self->store, RBL_TRIALS, work->trial->id.text, work->record, error);
+    work->seconds = (double)(rbl_now_ns() - started_ns) / 1e9;
+    count_in(&self->left, work);
+    self->passes_done++;
+    return stored;
+}
+
+static gint compare_lots(gconstpointer a, gconstpointer b) {
+    const task *first = *(const task *const *)a;
+    const task *second = *(const task *const *)b;
+    if (first->case_lot != second->case_lot) {
+        return first->case_lot < second->case_lot ? -1 : 1;
+    }
+    return (first->lot > second->lot) - (first->lot < second->lot);
+}
+
+static uint64_t draw_lot(rbl_id id, size_t round) {
+    return rbl_mix(g_ascii_strtoull(id.text, NULL, 16) + rbl_mix(round + 1));
+}
+
+// Gives one more repeat to each trial that has `round` of them.
+static bool run_round(runner *self, size_t round, GError **error) {
+    g_autoptr(GPtrArray) due = g_ptr_array_new();
+    for (task *work = self->tasks; work < self->tasks + self->count; work++) {
+        if (passes_left(work) > 0 && rbl_trial_record_repeats(work->record) == round) {
+            work->case_lot = draw_lot(work->trial->subject->id, round);
+            work->lot = draw_lot(work->trial->id, round);
+            g_ptr_array_add(due, work);
+        }
+    }
+    g_ptr_array_sort(due, compare_lots);
+    bool going = true;
+    for (guint i = 0; going && i < due->len; i++) {
+        going = make_pass(self, due->pdata[i], error);
+    }
+    return going;
+}
+
+static bool resume(runner *self, const rbl_plan *plan, GError **error) {
+    size_t finished = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        task *work = &self->tasks[i];
+        work->trial = &g_array_index(plan->trials, rbl_trial, i);
+        if (rbl_store_has(self->store, RBL_TRIALS, work->trial->id.text)) {
+            work->record = rbl_store_get(self->store, RBL_TRIALS, work->trial->id.text, error);
+            if (!work->record) {
+                return false;
+            }
+            compare_thread_counts(self, work);
+            if (rbl_verdict_is_failure(rbl_trial_record_verdict(work->record))) {
+                g_clear_pointer(&work->record, rbl_record_free);
+            }
+        }
+        count_in(&self->left, work);
+        finished += passes_left(work) == 0;
+    }
+    if (finished > 0) {
+        fprintf(stderr, "%zu of %zu trials are already finished in %s%s\n", finished, self->count,
+                rbl_store_folder(self->store),
+                finished == self->count ? "; to measure again, give a new folder with -o" : "");
+    }
+    return true;
+}
+
+bool rbl_run_plan(const rbl_plan *plan, rbl_store *store, rbl_record *provenance, rbl_simd simd,
+                  size_t *failures, GError **error) {
+    runner self = {
+        .store = store,
+        .simd = simd,
+        .tasks = g_new0(task, plan->trials->len),
+        .count = plan->trials->len,
+        .first_judged = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+    };
+    bool going =
+        resume(&self, plan, error) &&
+        (self.left.passes == 0 || rbl_folder_begin_run(store, plan, provenance, &self.run, error));
+    self.started_ns = rbl_now_ns();
+    for (size_t i = 0; going && i < self.count; i++) {
+        going = self.tasks[i].record || make_pass(&self, &self.tasks[i], error);
+    }
+    for (size_t round = 0; going && self.left.passes > 0; round++) {
+        going = run_round(&self, round, error);
+    }
+    rbl_progress_clear();
+
+    *failures = 0;
+    for (size_t i = 0; i < self.count; i++) {
+        rbl_record *record = self.tasks[i].record;
+        *failures += record && rbl_verdict_is_failure(rbl_trial_record_verdict(record));
+        rbl_record_free(record);
+    }
+    g_free(self.tasks);
+    g_hash_table_unref(self.first_judged);
+    return going;
+}

@@ -1,0 +1,38 @@
+// Expands one scenario into trials: every combination of swept values, algorithms and threads.
+#ifndef RBL_HARNESS_RUN_SWEEP_H
+#define RBL_HARNESS_RUN_SWEEP_H
+
+#include "harness/run/plan.h"
+
+// One key and the values that it takes in turn.
+typedef struct {
+    const rbl_entry *entry;
+    const char *folder; // of relative paths
+} rbl_axis;
+
+typedef struct {
+    const rbl_family *family;
+    const rbl_yaml *yaml;
+    const rbl_override *input; // from --input, or NULL
+    const GArray *axes;        // of rbl_axis; those foreign to the family are passed over
+    const GArray *algorithms;  // of size_t: positions in the family
+    const GArray *threads;     // of int32_t; empty for the default
+    size_t repeats;
+    rbl_limits limits;
+} rbl_sweep;
+
+// The plan under way.
+typedef struct {
+    rbl_plan *plan;
+    rbl_id build;
+    GHashTable *cases_by_label; // of rbl_case
+    GHashTable *trial_ids;      // a set
+    GHashTable *used_keys;      // the places of the axes that had an effect
+} rbl_planner;
+
+bool rbl_sweep_add(rbl_planner *planner, const rbl_sweep *sweep, GError **error);
+
+// Adds every name that `--set` takes for this family.
+void rbl_sweep_list_keys(const rbl_family *family, GPtrArray *names);
+
+#endif

@@ -1,0 +1,90 @@
+#include "harness/run/trial_record.h"
+
+#include "scenarios/number.h"
+
+void rbl_trial_record_fail(rbl_record *record, rbl_verdict verdict, const char *reason) {
+    rbl_record_set_text(record, "status", rbl_verdict_name(verdict));
+    rbl_record_set_text(record, "reason", reason);
+}
+
+rbl_verdict rbl_trial_record_verdict(const rbl_record *record) {
+    return rbl_verdict_named(rbl_record_text(record, "status"));
+}
+
+size_t rbl_trial_record_repeats(const rbl_record *record) {
+    const rbl_field *setups = rbl_record_find(record, "setup_ms", RBL_F64, 1);
+    return setups ? setups->shape.extent[0] : 0;
+}
+
+rbl_record *rbl_trial_record_new(const rbl_trial *trial, const rbl_record *report) {
+    const rbl_about *algorithm = trial->algorithm;
+    rbl_record *record = rbl_record_new();
+    rbl_record_set_text(record, "case", trial->subject->id.text);
+    rbl_record_set_text(record, "algorithm", algorithm->name);
+    rbl_record_set_text(record, "params", trial->params);
+    rbl_record_set_number(record, "threads", trial->threads);
+    rbl_record_set_number(record, "position", (double)trial->position);
+    rbl_record_set_number(record, "exact", algorithm->exact);
+    rbl_record_set_number(record, "peer", algorithm->peer);
+    rbl_record_set_number(record, "threaded", algorithm->threaded);
+    rbl_record_set_number(record, "deterministic", !algorithm->varies);
+    rbl_record_set_number(record, "planned_repeats", (double)trial->repeats);
+    rbl_record_set_number(record, "timeout_s", trial->limits.seconds);
+    rbl_record_set_number(record, "memory_limit_mb", trial->limits.megabytes);
+    g_autoptr(GString) options = g_string_new(NULL);
+    for (size_t i = 0; i < algorithm->option_count; i++) {
+        g_string_append_printf(options, "%s%s=%s", i ? " " : "", algorithm->options[i].name,
+                               rbl_number_write(trial->options[i]).text);
+    }
+    rbl_record_set_text(record, "options", options->str);
+
+    const rbl_verdict verdict = rbl_trial_record_verdict(report);
+    rbl_trial_record_fail(record, verdict, rbl_record_text(report, "reason"));
+    if (verdict == RBL_VERDICT_OK || verdict == RBL_VERDICT_WRONG) {
+        rbl_record_set_text(record, "outcome_hash", rbl_record_text(report, "outcome_hash"));
+        for (guint i = 0; i < report->fields->len; i++) {
+            const rbl_field *field = &g_array_index(report->fields, rbl_field, i);
+            if (strstr(field->name, "metrics/")) {
+                rbl_record_copy_field(record, field);
+            }
+        }
+    }
+    return record;
+}
+
+// Adds a row to an array whose first extent is the repeats. `shape` is that of the new row alone.
+static void append(rbl_record *record, const char *name, const char *unit, rbl_element element,
+                   rbl_shape shape, const void *row) {
+    const rbl_field *old = rbl_record_find(record, name, element, shape.rank);
+    GString *data = g_string_new_len(old ? rbl_field_data(old) : "",
+                                     old ? (gssize)g_bytes_get_size(old->data) : 0);
+    g_string_append_len(data, row, (gssize)(rbl_shape_count(shape) * rbl_element_size(element)));
+    shape.extent[0] += old ? old->shape.extent[0] : 0;
+    rbl_record_take(record, name, unit, element, shape, g_string_free_to_bytes(data));
+}
+
+void rbl_trial_record_add(rbl_record *record, const rbl_trial *trial, const rbl_record *report,
+                          uint32_t run) {
+    const size_t repeat = rbl_trial_record_repeats(record) + 1;
+    const rbl_verdict verdict = rbl_trial_record_verdict(report);
+    const bool same = strcmp(rbl_record_text(record, "outcome_hash"),
+                             rbl_record_text(report, "outcome_hash")) == 0;
+    if (verdict != RBL_VERDICT_OK || (!same && !trial->algorithm->varies)) {
+        g_autofree char *reason = g_strdup_printf(
+            "repeat %zu: %s", repeat,
+            verdict == RBL_VERDICT_OK ? "its outcome differs from the one that was judged"
+                                      : rbl_record_text(report, "reason"));
+        rbl_trial_record_fail(record, rbl_verdict_is_failure(verdict) ? verdict : RBL_VERDICT_WRONG,
+                              reason);
+        return;
+    }
+    const double setup_ms = rbl_record_number(report, "setup_ms");
+    const double peak_mb = rbl_record_number(report, "peak_mb");
+    const rbl_field *steps = rbl_record_find(report, "step_ms", RBL_F64, 1);
+    append(record, "setup_ms", "ms", RBL_F64, RBL_LIST(1), &setup_ms);
+    append(record, "peak_mb", "MB", RBL_F64, RBL_LIST(1), &peak_mb);
+    append(record, "run", "run number", RBL_U32, RBL_LIST(1), &run);
+    append(record, "step_ms", "ms", RBL_F64, RBL_ROWS(1, steps->shape.extent[0]),
+           rbl_field_data(steps));
+    rbl_record_set_number(record, "planned_repeats", (double)trial->repeats);
+}

@@ -1,0 +1,18 @@
+// The stored form of a trial, which grows by one pass at a time.
+#ifndef RBL_HARNESS_RUN_TRIAL_RECORD_H
+#define RBL_HARNESS_RUN_TRIAL_RECORD_H
+
+#include "harness/run/plan.h"
+
+// From the report of the judged pass.
+rbl_record *rbl_trial_record_new(const rbl_trial *trial, const rbl_record *report);
+
+// Adds a timed pass, or ends the trial with that pass's verdict.
+void rbl_trial_record_add(rbl_record *record, const rbl_trial *trial, const rbl_record *report,
+                          uint32_t run);
+
+void rbl_trial_record_fail(rbl_record *record, rbl_verdict verdict, const char *reason);
+rbl_verdict rbl_trial_record_verdict(const rbl_record *record);
+size_t rbl_trial_record_repeats(const rbl_record *record);
+
+#endif

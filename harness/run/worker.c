@@ -1,0 +1,124 @@
+#include "harness/run/worker.h"
+
+#include "harness/run/machine.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+static char *input_field(size_t index, const char *part) {
+    return g_strdup_printf("input %zu %s", index, part);
+}
+
+rbl_record *rbl_order_write(const rbl_order *order) {
+    rbl_record *record = rbl_record_new();
+    g_autofree char *yaml = rbl_scenario_write(order->scenario);
+    rbl_record_set_text(record, "family", order->scenario->schema->family);
+    rbl_record_set_text(record, "yaml", yaml);
+    rbl_record_set_text(record, "algorithm", order->algorithm->name);
+    rbl_record_set_array(record, "options", NULL, RBL_F64, RBL_LIST(order->algorithm->option_count),
+                         order->options);
+    rbl_record_set_number(record, "parent", getpid());
+    rbl_record_set_number(record, "threads", order->threads);
+    rbl_record_set_number(record, "simd", order->simd);
+    rbl_record_set_number(record, "seconds", order->limits.seconds);
+    rbl_record_set_number(record, "megabytes", order->limits.megabytes);
+    rbl_record_set_number(record, "judged", order->judged);
+    rbl_record_set_number(record, "wants_problem", order->wants_problem);
+
+    g_autoptr(GPtrArray) inputs = rbl_settings_inputs(order->scenario->settings);
+    for (guint i = 0; i < inputs->len; i++) {
+        const rbl_input *input = inputs->pdata[i];
+        g_autofree char *name = rbl_input_stored_name(input);
+        g_autofree char *name_field = input_field(i, "name");
+        g_autofree char *content_field = input_field(i, "content");
+        rbl_record_set_text(record, name_field, name);
+        rbl_record_take(record, content_field, NULL, RBL_U8,
+                        RBL_LIST(g_bytes_get_size(input->content)), g_bytes_ref(input->content));
+    }
+    return record;
+}
+
+static rbl_record *receive_order(void) {
+    GString *stream = g_string_new(NULL);
+    for (ssize_t got = 1; got > 0 || (got < 0 && errno == EINTR);) {
+        char block[1 << 16];
+        got = read(RBL_CHANNEL_DESCRIPTOR, block, sizeof block);
+        g_string_append_len(stream, block, MAX(got, 0));
+    }
+    g_autoptr(GBytes) bytes = g_string_free_to_bytes(stream);
+    size_t offset = 0;
+    return rbl_record_receive(bytes, &offset);
+}
+
+static rbl_scenario *read_scenario(const rbl_family *family, const rbl_record *order,
+                                   rbl_inputs *inputs, GError **error) {
+    for (size_t i = 0;; i++) {
+        g_autofree char *name_field = input_field(i, "name");
+        g_autofree char *content_field = input_field(i, "content");
+        const rbl_field *content = rbl_record_find(order, content_field, RBL_U8, 1);
+        if (!content) {
+            break;
+        }
+        rbl_inputs_add(inputs, rbl_record_text(order, name_field), content->data);
+    }
+    const char *text = rbl_record_text(order, "yaml");
+    g_autoptr(GBytes) content = g_bytes_new_static(text, strlen(text));
+    g_autoptr(rbl_yaml) yaml = rbl_yaml_parse("resolved.yaml", content, error);
+    return yaml ? rbl_scenario_read(family->schema, yaml, NULL, 0, inputs, error) : NULL;
+}
+
+static bool carry_out(const rbl_record *order, const rbl_family *family,
+                      const rbl_scenario *scenario, rbl_beacon *beacon) {
+    const rbl_limits limits = {rbl_record_number(order, "seconds"),
+                               rbl_record_number(order, "megabytes")};
+    rbl_memory memory = {.limit = (size_t)(limits.megabytes * RBL_MEGABYTE)};
+    g_autoptr(rbl_record) problem = rbl_record_new();
+    g_autoptr(rbl_record) outcome = rbl_record_new();
+    const rbl_job job = {
+        .scenario = scenario,
+        .algorithm = rbl_family_algorithm(family, rbl_record_text(order, "algorithm")),
+        .context = {.memory = &memory,
+                    .threads = (int32_t)rbl_record_number(order, "threads"),
+                    .simd = (rbl_simd)rbl_record_number(order, "simd"),
+                    .options = rbl_field_data(rbl_record_find(order, "options", RBL_F64, 1))},
+        .steps = (size_t)scenario->settings->values[RBL_KEY_STEPS].number,
+        .judged = rbl_record_number(order, "judged") != 0,
+        .problem = rbl_record_number(order, "wants_problem") != 0 ? problem : NULL,
+        .outcome = outcome,
+    };
+    rbl_meter *meter = rbl_meter_new(family, &job, limits, beacon);
+    family->run(&job, meter);
+    g_autoptr(rbl_record) report = rbl_meter_finish(meter);
+    return rbl_record_send(report, RBL_CHANNEL_DESCRIPTOR) &&
+           rbl_record_send(problem, RBL_CHANNEL_DESCRIPTOR) &&
+           rbl_record_send(outcome, RBL_CHANNEL_DESCRIPTOR);
+}
+
+int rbl_worker_main(void) {
+    // Die with the parent, and leave no core files: a crash is a result, and may recur often.
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    rbl_silence_warnings();
+
+    rbl_beacon *beacon =
+        mmap(NULL, sizeof *beacon, PROT_READ | PROT_WRITE, MAP_SHARED, RBL_BEACON_DESCRIPTOR, 0);
+    g_autoptr(rbl_record) order = beacon == MAP_FAILED ? NULL : receive_order();
+    const rbl_family *family = order ? rbl_family_find(rbl_record_text(order, "family")) : NULL;
+    if (!family || getppid() != (pid_t)rbl_record_number(order, "parent")) {
+        fputs("rubble: " RBL_WORKER_ARGUMENT " is for 'rubble run' alone\n", stderr);
+        return 2;
+    }
+    g_autoptr(GError) error = NULL;
+    g_autoptr(rbl_inputs) inputs = rbl_inputs_new(true);
+    g_autoptr(rbl_scenario) scenario = read_scenario(family, order, inputs, &error);
+    if (!scenario) {
+        fprintf(stderr, "%s\n", error->message);
+        return 2;
+    }
+    return carry_out(order, family, scenario, beacon) ? 0 : 1;
+}

@@ -1,0 +1,30 @@
+// The process that makes one pass of one trial. It is this program again, started with
+// RBL_WORKER_ARGUMENT, and knows only what its order holds: the same text and bytes that are
+// stored.
+#ifndef RBL_HARNESS_RUN_WORKER_H
+#define RBL_HARNESS_RUN_WORKER_H
+
+#include "harness/run/meter.h"
+
+#define RBL_WORKER_ARGUMENT "--trial-worker"
+
+// The worker reads its order from the channel, and writes back its report and the two snapshots.
+enum { RBL_CHANNEL_DESCRIPTOR = 3, RBL_BEACON_DESCRIPTOR = 4 };
+
+typedef struct {
+    const rbl_scenario *scenario;
+    const rbl_about *algorithm;
+    const double *options;
+    int32_t threads;
+    rbl_simd simd;
+    rbl_limits limits;
+    bool judged;
+    bool wants_problem;
+} rbl_order;
+
+rbl_record *rbl_order_write(const rbl_order *order);
+
+// Returns the exit status.
+int rbl_worker_main(void);
+
+#endif

@@ -1,0 +1,198 @@
+#include "harness/store/record.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+// On the wire each field is this header, then its data padded to keep the next one aligned.
+typedef struct {
+    char name[160], unit[32];
+    uint64_t element, bytes;
+    rbl_shape shape;
+} wire_field;
+
+static void clear_field(gpointer data) {
+    rbl_field *field = data;
+    g_free(field->name);
+    g_free(field->unit);
+    g_bytes_unref(field->data);
+}
+
+rbl_record *rbl_record_new(void) {
+    rbl_record *record = g_new0(rbl_record, 1);
+    record->fields = g_array_new(FALSE, FALSE, sizeof(rbl_field));
+    g_array_set_clear_func(record->fields, clear_field);
+    return record;
+}
+
+void rbl_record_free(rbl_record *record) {
+    if (record) {
+        g_array_unref(record->fields);
+        g_free(record);
+    }
+}
+
+size_t rbl_element_size(rbl_element element) {
+    static const size_t SIZES[] = {[RBL_TEXT] = 1, [RBL_U8] = 1,  [RBL_U16] = 2, [RBL_U32] = 4,
+                                   [RBL_I32] = 4,  [RBL_F32] = 4, [RBL_F64] = 8};
+    return SIZES[element];
+}
+
+size_t rbl_shape_count(rbl_shape shape) {
+    size_t count = 1;
+    for (size_t i = 0; i < shape.rank; i++) {
+        if (__builtin_mul_overflow(count, shape.extent[i], &count)) {
+            return SIZE_MAX;
+        }
+    }
+    return count;
+}
+
+void rbl_record_take(rbl_record *record, const char *name, const char *unit, rbl_element element,
+                     rbl_shape shape, GBytes *data) {
+    const rbl_field field = {g_strdup(name), g_strdup(unit ? unit : ""), element, shape, data};
+    for (guint i = 0; i < record->fields->len; i++) {
+        rbl_field *old = &g_array_index(record->fields, rbl_field, i);
+        if (strcmp(old->name, name) == 0) {
+            clear_field(old);
+            *old = field;
+            return;
+        }
+    }
+    g_array_append_val(record->fields, field);
+}
+
+void rbl_record_set_array(rbl_record *record, const char *name, const char *unit,
+                          rbl_element element, rbl_shape shape, const void *data) {
+    rbl_record_take(record, name, unit, element, shape,
+                    g_bytes_new(data, rbl_shape_count(shape) * rbl_element_size(element)));
+}
+
+void rbl_record_set_text(rbl_record *record, const char *name, const char *text) {
+    char *valid = g_utf8_make_valid(text ? text : "", -1);
+    rbl_record_take(record, name, NULL, RBL_TEXT, (rbl_shape){0},
+                    g_bytes_new_take(valid, strlen(valid) + 1));
+}
+
+void rbl_record_set_number(rbl_record *record, const char *name, double number) {
+    rbl_record_set_array(record, name, NULL, RBL_F64, (rbl_shape){0}, &number);
+}
+
+void rbl_record_copy_field(rbl_record *record, const rbl_field *field) {
+    rbl_record_take(record, field->name, field->unit, field->element, field->shape,
+                    g_bytes_ref(field->data));
+}
+
+const rbl_field *rbl_record_find(const rbl_record *record, const char *name, rbl_element element,
+                                 size_t rank) {
+    for (guint i = 0; i < record->fields->len; i++) {
+        const rbl_field *field = &g_array_index(record->fields, rbl_field, i);
+        if (field->element == element && field->shape.rank == rank &&
+            strcmp(field->name, name) == 0) {
+            return field;
+        }
+    }
+    return NULL;
+}
+
+const char *rbl_record_text(const rbl_record *record, const char *name) {
+    const rbl_field *field = rbl_record_find(record, name, RBL_TEXT, 0);
+    return field ? rbl_field_data(field) : "";
+}
+
+double rbl_record_number(const rbl_record *record, const char *name) {
+    const rbl_field *field = rbl_record_find(record, name, RBL_F64, 0);
+    return field ? *(const double *)rbl_field_data(field) : 0;
+}
+
+static wire_field header_of(const rbl_field *field) {
+    wire_field header = {
+        .element = field->element, .bytes = g_bytes_get_size(field->data), .shape = field->shape};
+    g_assert(strlen(field->name) < sizeof header.name && strlen(field->unit) < sizeof header.unit);
+    g_strlcpy(header.name, field->name, sizeof header.name);
+    g_strlcpy(header.unit, field->unit, sizeof header.unit);
+    return header;
+}
+
+rbl_id rbl_record_id(const rbl_record *record) {
+    uint64_t hash = 0;
+    for (guint i = 0; i < record->fields->len; i++) {
+        const rbl_field *field = &g_array_index(record->fields, rbl_field, i);
+        const wire_field header = header_of(field);
+        hash = XXH3_64bits_withSeed(&header, sizeof header, hash);
+        hash = XXH3_64bits_withSeed(rbl_field_data(field), header.bytes, hash);
+    }
+    return rbl_id_of(&hash, sizeof hash);
+}
+
+static bool write_all(int descriptor, const void *data, size_t size) {
+    for (const char *at = data; size > 0;) {
+        const ssize_t written = write(descriptor, at, size);
+        if (written < 0 && errno != EINTR) {
+            return false;
+        }
+        at += MAX(written, 0);
+        size -= (size_t)MAX(written, 0);
+    }
+    return true;
+}
+
+static size_t padding_after(uint64_t bytes) { return (8 - bytes % 8) % 8; }
+
+bool rbl_record_send(const rbl_record *record, int descriptor) {
+    const uint64_t count = record->fields->len;
+    const uint64_t zero = 0;
+    bool sent = write_all(descriptor, &count, sizeof count);
+    for (guint i = 0; sent && i < count; i++) {
+        const rbl_field *field = &g_array_index(record->fields, rbl_field, i);
+        const wire_field header = header_of(field);
+        sent = write_all(descriptor, &header, sizeof header) &&
+               write_all(descriptor, rbl_field_data(field), header.bytes) &&
+               write_all(descriptor, &zero, padding_after(header.bytes));
+    }
+    return sent;
+}
+
+static bool read_bytes(GBytes *stream, size_t *offset, void *into, size_t size) {
+    const void *from = g_bytes_get_region(stream, size, *offset, 1);
+    if (from) {
+        memcpy(into, from, size);
+        *offset += size;
+    }
+    return from != NULL;
+}
+
+// The sender may have run an algorithm that wrote over its memory, so nothing is taken on trust.
+static bool is_sound(const wire_field *header, GBytes *stream, size_t offset) {
+    if (header->element >= RBL_ELEMENT_COUNT || header->shape.rank > RBL_MAX_RANK ||
+        header->bytes > g_bytes_get_size(stream) - offset ||
+        header->name[sizeof header->name - 1] || header->unit[sizeof header->unit - 1]) {
+        return false;
+    }
+    const char *data = (const char *)g_bytes_get_data(stream, NULL) + offset;
+    return header->element == RBL_TEXT
+               ? header->bytes > 0 && data[header->bytes - 1] == '\0'
+               : header->bytes / rbl_element_size((rbl_element)header->element) ==
+                     rbl_shape_count(header->shape);
+}
+
+rbl_record *rbl_record_receive(GBytes *stream, size_t *offset) {
+    uint64_t count = 0;
+    if (!read_bytes(stream, offset, &count, sizeof count)) {
+        return NULL;
+    }
+    g_autoptr(rbl_record) record = rbl_record_new();
+    for (uint64_t i = 0; i < count; i++) {
+        wire_field header;
+        if (!read_bytes(stream, offset, &header, sizeof header) ||
+            !is_sound(&header, stream, *offset)) {
+            return NULL;
+        }
+        rbl_record_take(record, header.name, header.unit, (rbl_element)header.element, header.shape,
+                        g_bytes_new_from_bytes(stream, *offset, header.bytes));
+        *offset += header.bytes + padding_after(header.bytes);
+    }
+    return g_steal_pointer(&record);
+}

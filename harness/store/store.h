@@ -1,0 +1,47 @@
+// A results folder, as a map from keys to records.
+//
+// Each record that is put becomes a small HDF5 file under pending/, written under a temporary name
+// and renamed. A merge builds a new results.h5 from the old one and those files, and renames it
+// into place likewise. So whenever the process dies, every file with a final name is whole, and a
+// reader sees results.h5 overlaid by whatever is pending.
+#ifndef RBL_HARNESS_STORE_STORE_H
+#define RBL_HARNESS_STORE_STORE_H
+
+#include "harness/store/record.h"
+
+// The kinds of record. docs/results-format.md gives their fields.
+#define RBL_RUNS "runs"
+#define RBL_CASES "cases"
+#define RBL_TRIALS "trials"
+#define RBL_INPUTS "inputs"
+#define RBL_PROBLEMS "problems"
+#define RBL_OUTCOMES "outcomes"
+
+typedef struct rbl_store rbl_store;
+
+// `path` is a results folder or an HDF5 file. Nothing is written, so it may be read-only.
+rbl_store *rbl_store_read(const char *path, GError **error);
+
+// Creates the folder if need be, and waits until no other run is writing to it.
+rbl_store *rbl_store_write(const char *folder, GError **error);
+
+void rbl_store_close(rbl_store *store);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(rbl_store, rbl_store_close)
+
+// The folder that holds results.h5.
+const char *rbl_store_folder(const rbl_store *store);
+
+// The ids of one kind, sorted.
+GPtrArray *rbl_store_ids(const rbl_store *store, const char *kind);
+
+bool rbl_store_has(const rbl_store *store, const char *kind, const char *id);
+rbl_record *rbl_store_get(const rbl_store *store, const char *kind, const char *id, GError **error);
+
+// On disk when it returns true. It replaces any record with this key.
+bool rbl_store_put(rbl_store *store, const char *kind, const char *id, const rbl_record *record,
+                   GError **error);
+
+// Moves what is pending into results.h5. If it fails, all stays as it was.
+bool rbl_store_merge(rbl_store *store, GError **error);
+
+#endif

@@ -1,0 +1,27 @@
+#!/bin/sh
+# Includes point one way: harness -> scenarios, plots -> algorithms. Run from the top of a tree.
+set -eu
+status=0
+
+# usage: only FOLDER PATTERN WHY. Every line of FOLDER that matches the third argument must also
+# match the second.
+only() {
+    if grep -rnE --include='*.[ch]' --include='*.cpp' "$2" "$1" | grep -vE "$3"; then
+        echo "^ $4" >&2
+        status=1
+    fi
+}
+
+own='^ *# *include *"'
+system='^ *# *include *<'
+only algorithms "$own" '"algorithms/[a-z_/]+\.h"' "algorithms may include only algorithms"
+only algorithms/core "$own" '"algorithms/core/[a-z_]+\.h"' "core may include only core"
+only plots "$own" '"(plots|algorithms/core)/[a-z_/]+\.h"' "plots may include only plots and algorithms/core"
+only scenarios "$own" '"(scenarios|algorithms)/[a-z_/]+\.h"' "scenarios may include only scenarios and algorithms"
+only algorithms "$system" '/peers/|<(assert|float|immintrin|math|omp|std(bool|def|int|lib)|string|sys/mman|unistd)\.h>' \
+    "librubble uses only libc, libm and OpenMP, and no files"
+only algorithms "$own.*/peers/" '^algorithms/[a-z]+/peers/' "librubble may not include a peer"
+for folder in plots scenarios harness; do
+    only $folder "$system(hdf5|H5)" '^harness/store/' "only the store knows HDF5"
+done
+exit $status

@@ -1,0 +1,97 @@
+#!/bin/sh
+# usage: packages.sh check|install GROUP...
+# Finds what the named groups lack. `check` only says so. `install` gets it with apt on Debian and
+# Ubuntu, and elsewhere says so too. A missing peer is never fatal.
+set -eu
+
+# group, Debian package, then how to tell that it is there: a command, a pkg-config module, a
+# C++ header, a font, or one of clang's runtime libraries.
+needs() {
+    cat <<END
+build gcc command ${CC:-cc}
+build libc6-dev c-header stdio.h
+build pkg-config command pkg-config
+build libglib2.0-dev module glib-2.0
+build libyaml-dev module yaml-0.1
+build libxxhash-dev module libxxhash
+build libhdf5-dev module hdf5
+build libcairo2-dev module cairo
+build libpango1.0-dev module pangocairo
+build libcgif-dev module cgif
+peers g++ command ${CXX:-c++}
+peers libvigraimpex-dev c++-header vigra/config_version.hxx
+figures gnuplot-nox command gnuplot
+figures fontconfig command fc-match
+figures fonts-dejavu-core font sans
+test libcmocka-dev module cmocka
+test hdf5-tools command h5dump
+test jq command jq
+test poppler-utils command pdftotext
+lint clang-format command clang-format
+lint clang-tidy command clang-tidy
+lint libomp-dev clang-header omp.h
+lint shellcheck command shellcheck
+fuzz clang command clang
+fuzz libomp-dev clang-header omp.h
+fuzz libclang-rt-dev clang-runtime fuzzer
+END
+}
+
+has_header() { echo "#include <$3>" | $1 -E -x "$2" - >/dev/null 2>&1; }
+
+is_there() {
+    case $1 in
+    command) command -v "${2%% *}" >/dev/null ;;
+    module) pkg-config --exists "$2" 2>/dev/null ;;
+    c-header) has_header "${CC:-cc}" c "$2" ;;
+    c++-header) has_header "${CXX:-c++}" c++ "$2" ;;
+    clang-header) ls /usr/lib/llvm-*/lib/clang/*/include/"$2" >/dev/null 2>&1 || has_header clang c "$2" ;;
+    font) [ -n "$(fc-match "$2" 2>/dev/null)" ] ;;
+    clang-runtime) [ -n "$(find "$(clang -print-resource-dir 2>/dev/null)/lib/" -name "libclang_rt.$2*" 2>/dev/null)" ] ;;
+    esac
+}
+
+# Prints the packages that the given groups lack, on one line.
+missing() {
+    needs | while read -r group package kind name; do
+        case " $* " in
+        *" $group "*) is_there "$kind" "$name" </dev/null || echo "$package" ;;
+        esac
+    done | sort -u | tr '\n' ' ' | sed 's/ $//'
+}
+
+mode=$1
+shift
+[ -z "${WITHOUT:-}" ] || echo "building without: $WITHOUT" >&2
+packages=$(missing "$@")
+case " ${WITHOUT:-} " in
+*" vigra "*) packages=$(echo "$packages" | sed 's/ *libvigraimpex-dev//') ;;
+esac
+[ -n "$packages" ] || exit 0
+
+if [ "$mode" = install ] && command -v apt-get >/dev/null; then
+    sudo=
+    [ "$(id -u)" = 0 ] || sudo="sudo "
+    install="${sudo}apt-get install -y --no-install-recommends $packages"
+    echo "Installing what is missing:"
+    echo "    ${sudo}apt-get update && $install"
+    if [ -z "$sudo" ] || command -v sudo >/dev/null; then
+        # One unreachable source fails the update, yet the others may well serve.
+        ${sudo}apt-get update || true
+        # shellcheck disable=SC2086 # a list of package names
+        ${sudo}env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $packages || true
+    else
+        echo "There is no sudo here: run that as root, without the word sudo." >&2
+    fi
+    packages=$(missing "$@")
+    [ -n "$packages" ] || exit 0
+fi
+
+echo "Missing, by their Debian names: $packages" >&2
+# shellcheck disable=SC2046 # a list of groups
+if [ -z "$(missing $(echo "$@" | sed 's/peers//'))" ]; then
+    echo "Only peers need these, so going on without them." >&2
+    exit 0
+fi
+[ "$mode" = install ] || echo "On Debian or Ubuntu, 'make bench' or 'make test' installs them." >&2
+exit 1
