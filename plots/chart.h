@@ -16,6 +16,7 @@ typedef enum {
     RBL_SCALE_LOG,
     RBL_SCALE_LOG_WITH_ZERO, // linear near zero, logarithmic beyond
     RBL_SCALE_AT_POINTS,     // ticks where the data are; logarithmic if their range needs it
+    RBL_SCALE_COUNT,         // linear, with ticks at whole numbers
 } rbl_scale;
 
 // `low` and `high` bound x in a ranking or a scatter, and y otherwise. NaN for no interval.

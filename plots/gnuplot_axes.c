@@ -68,7 +68,8 @@ static void write_log(GString *script, char axis, extent span) {
 }
 
 static void write_log_with_zero(GString *script, char axis, extent span) {
-    const double first = pow(10, floor(log10(span.least_positive)));
+    const double first =
+        pow(10, floor(log10(fmin(span.least_positive, fmax(span.most, span.least_positive) / 10))));
     const double last = fmax(span.most, first) * 2;
     g_string_append_printf(script,
                            "knee = %.9e  # the axis is linear below this, to give zero a place\n"
@@ -112,6 +113,12 @@ void rbl_gnuplot_axis(GString *script, const rbl_chart *chart, char axis) {
         break;
     case RBL_SCALE_AT_POINTS:
         write_at_points(script, axis, span, values);
+        break;
+    case RBL_SCALE_COUNT:
+        set_range(script, axis, span.least - 0.5, span.most + 0.5);
+        if (span.most - span.least < MOST_TICKS) {
+            g_string_append_printf(script, "set %ctics 1\n", axis);
+        }
         break;
     case RBL_SCALE_LINEAR:
         set_range(script, axis, fmin(0, span.least), span.most > 0 ? span.most * 1.08 : 1);

@@ -92,7 +92,7 @@ static void put_terminal(GString *script, const rbl_chart *chart, const char *na
                          rbl_format format) {
     const guint lines = chart->series->len;
     const double height =
-        chart->kind == RBL_CHART_RANKING ? 1.75 + 0.27 * lines : fmax(4.4, 1.4 + 0.2 * lines);
+        chart->kind == RBL_CHART_RANKING ? 1.95 + 0.27 * lines : fmax(4.4, 1.4 + 0.2 * lines);
     g_string_append_printf(
         script,
         "# To redraw:  gnuplot %s.gp\n"
@@ -108,7 +108,7 @@ static void put_terminal(GString *script, const rbl_chart *chart, const char *na
         "set encoding utf8\n"
         "if (format eq \"png\") {\n"
         "    set terminal pngcairo noenhanced font \"sans,9\" size width * 240, height * 240 "
-        "fontscale 2.5 linewidth 2.5 pointscale 2.5 dashlength 1\n}\n"
+        "fontscale 2.5 linewidth 2.5 pointscale 2.5 dashlength 2\n}\n"
         "if (format eq \"svg\") {\n"
         "    set terminal svg noenhanced font \"sans-serif,11\" size width * 96, height * 96 "
         "background \"white\"\n}\n"
@@ -158,7 +158,8 @@ static void put_ranking(GString *script, const rbl_chart *chart) {
         put_text(script, i ? ", \\\n    " : "", series_at(chart, i)->name, "");
         g_string_append_printf(script, " %u", i + 1);
     }
-    g_string_append(script, ")\nset key outside right top samplen 1.5\n");
+    g_string_append(script, ")\nset tmargin 5.2\nset key at graph 1, 1 right bottom horizontal "
+                            "maxrows 1 samplen 1.5 width -5\n");
     for (guint i = 0; i < count; i++) {
         if (series_at(chart, i)->note) {
             put_text(script, "set label ", series_at(chart, i)->note, " at graph 0.02, first ");
@@ -175,12 +176,13 @@ static void put_ranking(GString *script, const rbl_chart *chart) {
         script,
         "\nplot for [i = 1:%u] data index i - 1 using 1:2:($6 - $1):(0) with vectors nohead ls i "
         "lw 0.6 notitle, \\\n"
-        "    for [i = 1:%u] data index i - 1 using 6:2 with points ls i pt 2 ps 0.7 notitle, \\\n"
-        "    for [i = 1:%u] data index i - 1 using 5:2 with points ls i pt 1 ps 1 notitle, \\\n"
+        "    for [i = 1:%u] data index i - 1 using 6:2 with points ls i pt \"|\" tc ls i notitle, "
+        "\\\n"
+        "    for [i = 1:%u] data index i - 1 using 5:2 with points ls i pt 2 ps 0.8 notitle, \\\n"
         "    for [i = 1:%u] data index i - 1 using 1:2:3:4 with xerrorbars ls i notitle, \\\n"
         "    keyentry with xerrorbars lc rgb \"#444444\" pt 7 title \"median\", \\\n"
-        "    keyentry with points lc rgb \"#444444\" pt 1 title \"p99\", \\\n"
-        "    keyentry with points lc rgb \"#444444\" pt 2 ps 0.7 title \"maximum\"",
+        "    keyentry with points lc rgb \"#444444\" pt 2 ps 0.8 title \"p99\", \\\n"
+        "    keyentry with points lc rgb \"#444444\" pt \"|\" title \"maximum\"",
         count, count, count, count);
     if (chart->guide_name) {
         put_text(script, ", \\\n    keyentry with lines " GUIDE_STYLE " title ", chart->guide_name,
@@ -216,8 +218,9 @@ static void put_curves(GString *script, const rbl_chart *chart) {
         if (series->note) {
             const rbl_point first = g_array_index(series->points, rbl_point, 0);
             put_text(script, "set label ", series->note, "");
-            g_string_append_printf(script, " at %.9g, %.9g offset 1, 0.6 font \",7\" front\n",
-                                   first.x, first.y);
+            g_string_append_printf(
+                script, " at %.9g, %.9g rotate by 70 offset 0.3, 0.6 font \",7\" front\n", first.x,
+                first.y);
         }
     }
     put_styles(script, chart);

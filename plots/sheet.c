@@ -134,6 +134,7 @@ static void write_rows(const rbl_sheet *sheet, guint begin, guint end, rbl_marku
     const punctuation marks = markup == RBL_LATEX ? (punctuation){"", " & ", " \\\\\n"}
                                                   : (punctuation){"| ", " | ", " |\n"};
     const guint columns = sheet->flush_left->len;
+    g_assert(columns > 0);
     for (guint i = begin; i < end; i++) {
         fputs(i % columns == 0 ? marks.row_start : marks.between, out);
         write_text(sheet->cells->pdata[i], markup, out);

@@ -1,0 +1,87 @@
+# Tests, sanitizers, lint and fuzzing. Included by the top Makefile.
+
+.PHONY: test run-tests sanitize lint run-lint format fuzz run-fuzzers
+
+# Tests -------------------------------------------------------------------------------------------
+
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(call find,tests,test_*.c))
+FAULTY_OBJECTS := $(call objects,harness/main.c $(wildcard tests/faulty/*.c))
+
+test:
+	@tools/packages.sh install build peers figures test
+	@$(SUBMAKE) all run-tests
+
+run-tests: $(UNIT_TESTS) $(BUILD)/rubble $(BUILD)/rubble-faulty
+	@tests/run.sh $(BUILD) $(UNIT_TESTS)
+
+$(UNIT_TESTS): %: %.o $(ARCHIVES)
+	@$(LINK) $(shell pkg-config --libs cmocka)
+
+$(BUILD)/rubble-faulty: $(FAULTY_OBJECTS) $(ARCHIVES)
+	@$(LINK)
+
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+SANITIZER_OPTIONS := G_SLICE=always-malloc UBSAN_OPTIONS=print_stacktrace=1:exitcode=99 \
+    ASAN_OPTIONS=exitcode=99 \
+    LSAN_OPTIONS=suppressions=$(CURDIR)/tests/leaks.supp:print_suppressions=0
+
+sanitize:
+	@tools/packages.sh install build peers figures test
+	@$(SANITIZER_OPTIONS) $(SUBMAKE) BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)' run-tests
+
+# Lint --------------------------------------------------------------------------------------------
+
+CODE_FOLDERS := algorithms harness plots scenarios tests
+FORMATTED := $(foreach kind,c h cpp,$(call find,$(CODE_FOLDERS),*.$(kind)))
+TIDIED := $(SOURCES) $(call find,tests,*.c) $(PEER_WRAPPERS)
+LINT_INPUTS := $(filter %.h,$(FORMATTED)) .clang-tidy tests/.clang-tidy $(BUILD)/flags
+
+lint:
+	@tools/packages.sh install build peers test lint
+	@$(SUBMAKE) run-lint
+
+run-lint: $(TIDIED:%=$(BUILD)/lint/%.ok)
+	@clang-format --dry-run --Werror $(FORMATTED)
+	tools/check-includes.sh
+	shellcheck -x .ci/run tools/*.sh tests/*.sh tests/cli/*.sh
+
+$(BUILD)/lint/%.c.ok: %.c $(LINT_INPUTS)
+	@echo "lint $<"
+	@$(COMPILE) $(if $(filter tests/%,$<),,$(STRICT)) -Werror -O1 -c $< -o /dev/null
+	@mkdir -p $(@D) && clang-tidy --quiet $< -- -std=c11 -fopenmp $(PREPROCESS) >$@.log 2>&1 || \
+	    { cat $@.log; exit 1; }
+	@touch $@
+
+$(BUILD)/lint/%.cpp.ok: %.cpp $(LINT_INPUTS)
+	@echo "lint $<"
+	@$(COMPILE_PEER) -Wpedantic -Wconversion -Wshadow -Werror -fsyntax-only $<
+	@mkdir -p $(@D) && clang-tidy --quiet $< -- -std=c++14 $(PREPROCESS) >$@.log 2>&1 || \
+	    { cat $@.log; exit 1; }
+	@touch $@
+
+format:
+	@clang-format -i $(FORMATTED)
+
+# Fuzzing -----------------------------------------------------------------------------------------
+
+FUZZERS := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
+FUZZED_OBJECTS := $(call objects,$(LIBRARY_SOURCES) \
+    $(filter-out scenarios/builtin.c,$(call find,scenarios,*.c)))
+FUZZ_SEEDS_vox := $(wildcard tests/data/*.vox)
+FUZZ_SEEDS_scenario := $(BUILTINS) $(wildcard tests/data/*.yaml)
+
+fuzz:
+	@tools/packages.sh install build fuzz
+	@$(SANITIZER_OPTIONS) $(SUBMAKE) BUILD=$(BUILD)/fuzz CC=clang WITHOUT=vigra \
+	    CFLAGS='-O1 -g -fsanitize=fuzzer-no-link $(SANITIZERS)' run-fuzzers
+
+run-fuzzers: $(FUZZERS:%=$(BUILD)/%.fuzzed)
+
+$(BUILD)/fuzz_%: $(BUILD)/tests/fuzz/fuzz_%.o $(FUZZED_OBJECTS)
+	@$(LINK) -fsanitize=fuzzer
+
+$(BUILD)/%.fuzzed: $(BUILD)/fuzz_% FORCE
+	@mkdir -p $(BUILD)/corpus/$* && cp $(FUZZ_SEEDS_$*) $(BUILD)/corpus/$*
+	@$< $(BUILD)/corpus/$* -max_total_time=$(FUZZ_SECONDS) -timeout=20 -max_len=4096 \
+	    -artifact_prefix=$(BUILD)/$*- >$(BUILD)/$*.log 2>&1 || { tail -n 40 $(BUILD)/$*.log; exit 1; }
+	@echo "fuzz_$*: $$(tail -n 1 $(BUILD)/$*.log)"

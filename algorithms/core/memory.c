@@ -84,9 +84,10 @@ void *rbl_grow(rbl_memory *memory, void *block, size_t *capacity, size_t needed,
     return hand_out(moved, bytes);
 }
 
+// One instruction reads and writes, so each page faults once rather than twice.
 void rbl_touch(void *block, size_t bytes) {
     volatile uint8_t *data = block;
     for (size_t i = 0; i < bytes; i += SMALLEST_PAGE) {
-        data[i] = data[i];
+        __atomic_fetch_add(&data[i], 0, __ATOMIC_RELAXED);
     }
 }

@@ -50,6 +50,6 @@ void rbl_touch(void *block, size_t bytes);
 // True if the value was appended.
 #define RBL_PUSH(memory, array, ...) \
     (RBL_RESERVE(memory, array, (array).count + 1) && \
-     ((array).items[(array).count++] = (__VA_ARGS__), true))
+     ((array).items[(array).count] = (__VA_ARGS__), (array).count++, true))
 
 #endif

@@ -1,5 +1,7 @@
 #include "algorithms/voxel/slabs.h"
 
+#include <assert.h>
+
 // More slabs than threads even out the load; each one costs a seam.
 enum { SLABS_PER_THREAD = 4 };
 
@@ -54,6 +56,7 @@ rbl_status rbl_slabs_join(rbl_slabs *slabs) {
     if (!RBL_RESERVE(slabs->context.memory, slabs->joined, total)) {
         return RBL_OUT_OF_MEMORY;
     }
+    assert(slabs->joined.items); // every slab has its ground label
     slabs->joined.count = total;
 #pragma omp parallel for schedule(dynamic) num_threads(slabs->context.threads)
     for (int32_t i = 0; i < slabs->count; i++) {

@@ -11,7 +11,7 @@ enum { FORMAT, OUTPUT, VIEW };
 
 #define OUTPUT_DETAILS(folder) \
     "Files go to DIR/" folder ", or to ./" folder " if DIR is read-only. Their paths are " \
-                                                  "printed.\n"
+    "printed.\n"
 
 typedef struct {
     rbl_store *store;

@@ -52,7 +52,7 @@ static rbl_chart *time_chart(const rbl_group *group) {
 
 static rbl_chart *steps_chart(const rbl_group *group) {
     rbl_chart *chart = rbl_chart_new(RBL_CHART_TRACE, group->title, "Time of each step");
-    chart->x = (rbl_chart_axis){g_strdup("step"), RBL_SCALE_AT_POINTS};
+    chart->x = (rbl_chart_axis){g_strdup("step"), RBL_SCALE_COUNT};
     chart->y = (rbl_chart_axis){g_strdup("step time (ms)"), RBL_SCALE_LOG};
     size_t steps = 0;
     for (guint i = 0; i < group->rows->len; i++) {

@@ -128,7 +128,7 @@ static void free_image(gpointer image) { cairo_surface_destroy(image); }
 
 static bool write_film(const snapshots *set, rbl_view view, const char *path, GError **error) {
     g_autoptr(GPtrArray) frames = g_ptr_array_new_with_free_func(free_image);
-    const size_t count = MIN(set->steps, MOST_FRAMES);
+    const size_t count = CLAMP(set->steps, 1, MOST_FRAMES);
 
     // The first frame is before any step, and the last is after all have settled.
     size_t begin = 0;

@@ -35,7 +35,8 @@ struct rbl_meter {
 
 char *rbl_beacon_place(const rbl_beacon *beacon) {
     const int32_t step = beacon->step;
-    switch (beacon->phase) {
+    const int32_t phase = beacon->phase;
+    switch (phase) {
     case RBL_PHASE_SETUP:
         return g_strdup("in setup");
     case RBL_PHASE_STEP:

@@ -27,11 +27,12 @@ static GHashTable *new_key_set(void) {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 }
 
-static rbl_store *new_store(char *folder, char *results_path) {
+// `file` is NULL for the usual name.
+static rbl_store *new_store(const char *folder, const char *file) {
     rbl_store *store = g_new0(rbl_store, 1);
     *store = (rbl_store){
-        .folder = folder,
-        .results_path = results_path,
+        .folder = g_strdup(folder),
+        .results_path = file ? g_strdup(file) : g_build_filename(folder, RESULTS, NULL),
         .pending_folder = g_build_filename(folder, PENDING, NULL),
         .merged_keys = new_key_set(),
         .pending_keys = new_key_set(),
@@ -68,9 +69,8 @@ static bool open_merged(rbl_store *store, GError **error) {
 
 rbl_store *rbl_store_read(const char *path, GError **error) {
     const bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
-    g_autoptr(rbl_store) store =
-        is_folder ? new_store(g_strdup(path), g_build_filename(path, RESULTS, NULL))
-                  : new_store(g_path_get_dirname(path), g_strdup(path));
+    g_autofree char *above = g_path_get_dirname(path);
+    g_autoptr(rbl_store) store = is_folder ? new_store(path, NULL) : new_store(above, path);
     (void)flock(store->folder_handle, LOCK_SH);
     g_autofree char *name = g_path_get_basename(store->results_path);
     if (strcmp(name, RESULTS) == 0) {
@@ -120,8 +120,7 @@ rbl_store *rbl_store_write(const char *folder, GError **error) {
                                             folder, g_strerror(errno)));
         return NULL;
     }
-    g_autoptr(rbl_store) store =
-        new_store(g_strdup(folder), g_build_filename(folder, RESULTS, NULL));
+    g_autoptr(rbl_store) store = new_store(folder, NULL);
     if (!lock_for_writing(store, error) || !open_merged(store, error)) {
         return NULL;
     }

@@ -1,0 +1,41 @@
+#include "algorithms/core/memory.h"
+#include "algorithms/core/random.h"
+#include "tests/testing.h"
+
+static void the_limit_holds_and_a_refused_array_is_unchanged(void **state) {
+    (void)state;
+    rbl_memory memory = {.limit = 1000};
+    RBL_ARRAY(int) numbers = {0};
+    while (RBL_PUSH(&memory, numbers, (int)numbers.count)) {
+        assert_true(memory.live <= 1000);
+    }
+    assert_true(numbers.count > 100 && numbers.count <= 250);
+    assert_int_equal(numbers.count, numbers.capacity);
+    assert_null(RBL_NEW(&memory, char, 1000));
+    rbl_free(&memory, numbers.items);
+    assert_int_equal(memory.live, 0);
+}
+
+static void sizes_that_overflow_are_refused(void **state) {
+    (void)state;
+    rbl_memory memory = {0};
+    assert_null(RBL_NEW(&memory, double, SIZE_MAX / 4));
+    assert_int_equal(memory.live, 0);
+}
+
+// Every built-in scenario follows from this stream, so it must never change.
+static void the_generator_is_splitmix64(void **state) {
+    (void)state;
+    rbl_random random = {0};
+    assert_true(rbl_random_next(&random) == 0xe220a8397b1dcdafU);
+    assert_true(rbl_random_next(&random) == 0x6e789e6aa1b965f4U);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_limit_holds_and_a_refused_array_is_unchanged),
+        cmocka_unit_test(sizes_that_overflow_are_refused),
+        cmocka_unit_test(the_generator_is_splitmix64),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

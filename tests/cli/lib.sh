@@ -1,0 +1,82 @@
+# shellcheck shell=bash
+# Helpers for command-line tests. A file defines functions called test_*, then calls run_tests.
+# Each runs in an empty folder, and fails at its first command that fails.
+
+TOP=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+BUILD=${BUILD:-$TOP/build}
+# shellcheck disable=SC2034 # for the tests
+DATA=$TOP/tests/data
+
+rubble() { "$BUILD/rubble" "$@"; }
+faulty() { "$BUILD/rubble-faulty" "$@"; }
+
+fail() {
+    echo "$*" >&2
+    exit 1
+}
+
+skip() {
+    echo "$*"
+    exit 77
+}
+
+same() { [ "$1" = "$2" ] || fail "expected '$2', got '$1'"; }
+holds() { grep -qF -- "$2" "$1" || fail "$1 lacks '$2': $(head -c 2000 "$1")"; }
+lacks() { ! grep -qF -- "$2" "$1" || fail "$1 holds '$2'"; }
+
+# usage: exits STATUS COMMAND... Leaves its output in the files `out` and `err`.
+exits() {
+    local wanted=$1 status=0
+    shift
+    "$@" >out 2>err || status=$?
+    [ "$status" = "$wanted" ] || fail "exit status $status, not $wanted, from: $*"$'\n'"$(tail -n 30 err)"
+}
+
+# usage: refuses WORDS ARGUMENT... One line of error, status 2, and nothing written.
+refuses() {
+    local words=$1
+    shift
+    exits 2 rubble "$@"
+    holds err "$words"
+    same "$(wc -l <err)" 1
+    [ ! -s out ] || fail "it printed: $(cat out)"
+    [ ! -e results ] || fail "it made a results folder"
+}
+
+# usage: query DIR FILTER. Applies a jq filter to the table.
+query() { rubble table "$1" --format json 2>/dev/null | jq -cr "$2"; }
+
+# Without root's right to write anywhere.
+as_ordinary_user() {
+    if [ "$(id -u)" = 0 ]; then
+        setpriv --bounding-set=-dac_override --inh-caps=-dac_override "$@"
+    else
+        "$@"
+    fi
+}
+
+run_tests() {
+    local name folder status failures=0
+    for name in $(compgen -A function test_); do
+        folder=$(mktemp -d)
+        (
+            set -eE -o pipefail
+            trap 'echo "line $LINENO failed: $BASH_COMMAND" >&2' ERR
+            cd "$folder"
+            "$name"
+        ) >"$folder.log" 2>&1
+        status=$?
+        case $status in
+        0) echo "[       OK ] ${name#test_}" ;;
+        77) echo "[  SKIPPED ] ${name#test_}: $(tail -n 1 "$folder.log")" ;;
+        *)
+            tail -n 40 "$folder.log"
+            echo "[  FAILED  ] ${name#test_}"
+            failures=$((failures + 1))
+            ;;
+        esac
+        chmod -R u+w "$folder"
+        rm -rf "$folder" "$folder.log"
+    done
+    [ "$failures" = 0 ]
+}

@@ -1,0 +1,165 @@
+#!/usr/bin/env bashh5dump -g /trials  |
+            awk '/^   GROUP/ {trial = $2} /DATASET/ {wanted = /"setup_ms"/}
+                wanted && /^ +[0-9.e-]+,?$/ {sub(",", ""); print trial, $1}' || true
+# shellcheck disable=SC2317 # run_tests finds the functions by name
+# shellcheck source=tests/cli/lib.sh
+source "$(dirname "$0")/lib.sh"
+
+RUN=(run voxel/city voxel/noise -a "flood,brick-graph" -r 4 --set size=40 --set steps=5 --no-figures)
+
+# A line for each timed pass so far: the trial, and the time of its setup.
+passes() {
+    local file
+    for file in "$1"/results.h5 "$1"/pending/trials-*.h5; do
+        [ -e "$file" ] || continue
+        h5dump -N setup_ms -m %.17g -y -w 1 "$file" 2>/dev/null |
+            awk '/^DATASET/ {name = $2} /^ +[0-9.e-]+,?$/ {sub(",", ""); print name, $1}' || true
+    done | sort -u
+}
+
+# usage: completes DIR. The same command finishes the run, keeping every pass in the file `kept`.
+completes() {
+    exits 0 rubble "${RUN[@]}" -o "$1"
+    same "$(query "$1" 'map([.status, .repeats]) | [length, unique]')" '[4,[["ok",4]]]'
+    [ ! -e "$1/pending" ]
+    passes "$1" >final
+    same "$(wc -l <final)" 16
+    same "$(sort -u kept | comm -23 - final)" ""
+}
+
+wait_for() {
+    for _ in $(seq 3000); do
+        ! compgen -G "$1" >/dev/null || return 0
+        sleep 0.01
+    done
+    fail "$1 never appeared"
+}
+
+test_sigkill_at_random_moments_loses_nothing() {
+    local start=$EPOCHREALTIME span kills=0
+    rubble "${RUN[@]}" -o timing >/dev/null 2>&1
+    span=$(((${EPOCHREALTIME//[.,]/} - ${start//[.,]/}) / 1000))
+    RANDOM=1
+    for folder in $(seq "${KILL_ROUNDS:-3}"); do
+        : >kept
+        for _ in 1 2 3 4 5; do
+            "$BUILD/rubble" "${RUN[@]}" -o "$folder" >/dev/null 2>&1 &
+            sleep "$((RANDOM % (span * 2 / 5 + 1)))e-3"
+            kill -KILL $! 2>/dev/null || true
+            wait $! || kills=$((kills + 1))
+            passes "$folder" >>kept
+        done
+        completes "$folder"
+    done
+    echo "$kills kills"
+    [ "$kills" -gt 0 ]
+}
+
+test_an_interrupt_merges_what_is_done() {
+    "$BUILD/rubble" "${RUN[@]}" -r 500 -o r >out 2>err &
+    wait_for 'r/pending/trials-*'
+    kill -TERM $!
+    local status=0
+    wait $! || status=$?
+    same "$status" 143
+    holds err "the same command resumes"
+    [ -s r/results.h5 ]
+    same "$(query r 'map(select(.status != "ok")) | length')" 0
+}
+
+test_a_file_size_limit_loses_nothing() {
+    : >kept
+    for kilobytes in 8 16 64; do
+        (
+            ulimit -f $kilobytes
+            exits 1 rubble "${RUN[@]}" -o r
+        )
+        holds err "cannot be written: File too large"
+        passes r >>kept
+    done
+    same "$(query r length)" 4
+    completes r
+}
+
+test_a_full_disk_loses_nothing() {
+    mkdir disk
+    if [ -z "${IN_NAMESPACE:-}" ]; then
+        unshare -rm mount -t tmpfs none disk 2>/dev/null || skip "cannot mount a small disk here"
+        IN_NAMESPACE=1 unshare -rm bash -c "$(declare -p RUN BUILD; declare -f); set -eo pipefail; rmdir disk; ${FUNCNAME[0]}"
+        return
+    fi
+    : >kept
+    mount -t tmpfs -o size=16k none disk
+    for size in 16 48 64 80 96 112 144 176; do
+        mount -o remount,size=${size}k none disk
+        exits 1 rubble "${RUN[@]}" -o disk/r
+        holds err "No space left on device"
+        passes disk/r >>kept
+    done
+    [ -s kept ]
+    mount -o remount,size=8m none disk
+    completes disk/r
+}
+
+test_two_runs_into_one_folder_take_turns() {
+    rubble "${RUN[@]}" -o r >/dev/null 2>first &
+    rubble "${RUN[@]}" -o r >/dev/null 2>second
+    wait $!
+    cat first second >both
+    holds both "4 of 4 trials are already finished"
+    passes r >kept
+    completes r
+
+    rubble "${RUN[@]}" -o s >/dev/null 2>first &
+    rubble "${RUN[@]}" -a bit-runs -t 1 -o s >/dev/null 2>second
+    wait $!
+    cat first second >both
+    holds both "this run adds to them"
+    same "$(query s 'map(.repeats)')" "[4,4,4,4,4,4]"
+}
+
+test_times_from_different_runs_are_marked() {
+    exits 0 rubble run voxel/ring --set size=16 -a flood -r 2 --no-figures -o r
+    exits 0 rubble run voxel/ring --set size=16 -a brick-graph -r 2 --no-figures -o r
+    holds out "not timed in one run"
+    same "$(query r 'map(.speedup_paired)')" "[1,0]"
+}
+
+test_stale_results_never_pass_as_fresh() {
+    local run=(run voxel --input a.vox -a flood -r 1 --no-figures)
+    cp "$DATA/two-in-a-row.vox" a.vox
+    exits 0 rubble "${run[@]}"
+    cp results/voxel-a/results.h5 before.h5
+    exits 2 faulty "${run[@]}" -o results/voxel-a
+    holds err "another build"
+
+    cp -f "$DATA/pack-frames.vox" a.vox
+    exits 2 rubble "${run[@]}" -o results/voxel-a
+    holds err "before that scenario or its input changed"
+    exits 0 rubble "${run[@]}"
+    same "$(query results/voxel-a-2 '.[0].components')" 1
+    cmp before.h5 results/voxel-a/results.h5
+}
+
+test_a_foreign_or_damaged_file_is_left_alone() {
+    mkdir r
+    head -c 5000 "$DATA/format-1.h5" >r/results.h5
+    refuses "cut short" "${RUN[@]}" -o r
+    refuses "cut short" table r
+    same "$(wc -c <r/results.h5)" 5000
+}
+
+# One file of each released format, with the table that its release printed.
+test_every_format_version_opens_whole() {
+    for file in "$DATA"/format-*.h5; do
+        rubble table "$file" --format json >now.json
+        same "$(jq --slurpfile now now.json '. as $old | $now[0] | length == ($old | length) and
+            ([to_entries[] | .value == .value + $old[.key]] | all)' "${file%.h5}.json")" true
+        for command in plot render export; do
+            exits 0 rubble $command "$file" -o files
+            [ -s out ]
+        done
+    done
+}
+
+run_tests

@@ -1,0 +1,51 @@
+// Any text is read as a suite and as a scenario. A scenario that is accepted must resolve to YAML
+// that reads back the same, since that is what a trial's process is given, and must build.
+
+#include "scenarios/suite.h"
+#include "scenarios/voxel/problem.h"
+
+#include <string.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+// Inputs are sealed, so no text can make this read a file.
+static rbl_scenario *read_scenario(const rbl_yaml *yaml) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(rbl_inputs) inputs = rbl_inputs_new(true);
+    rbl_scenario *scenario = rbl_scenario_read(&rbl_voxel_schema, yaml, NULL, 0, inputs, &error);
+    g_assert(!scenario != !error);
+    return scenario;
+}
+
+static void check_scenario(const rbl_scenario *scenario) {
+    g_autofree char *resolved = rbl_scenario_write(scenario);
+    g_autoptr(GBytes) content = g_bytes_new(resolved, strlen(resolved));
+    g_autoptr(rbl_yaml) yaml = rbl_yaml_parse("resolved.yaml", content, NULL);
+    g_assert(yaml);
+    g_autoptr(rbl_scenario) copy = read_scenario(yaml);
+    g_assert(copy);
+    g_autofree char *again = rbl_scenario_write(copy);
+    g_assert(strcmp(resolved, again) == 0);
+
+    const rbl_value *values = scenario->settings->values;
+    if (values[RBL_VOXEL_KEY_SIZE].number <= 24 && values[RBL_KEY_STEPS].number <= 40) {
+        g_autoptr(rbl_voxel_problem) problem = rbl_voxel_problem_new(scenario);
+        g_assert(problem);
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    rbl_silence_warnings();
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GBytes) content = g_bytes_new(data, size);
+    g_autoptr(rbl_yaml) yaml = rbl_yaml_parse("fuzz.yaml", content, &error);
+    if (yaml) {
+        g_autoptr(rbl_settings) suite = rbl_suite_read(yaml, &error);
+        g_autoptr(rbl_scenario) scenario = read_scenario(yaml);
+        g_assert(!suite != !error && !(suite && scenario));
+        if (scenario) {
+            check_scenario(scenario);
+        }
+    }
+    return 0;
+}
