@@ -94,7 +94,7 @@ void rbl_markup_write_note(const char *text, rbl_markup markup, FILE *out) {
 
 static int width_of(const char *text) {
     int width = 0;
-    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
+    for (const char *at = text; *at; at = g_utf8_find_next_char(at, NULL)) {
         const gunichar letter = g_utf8_get_char(at);
         width += g_unichar_iszerowidth(letter) ? 0 : g_unichar_iswide(letter) ? 2 : 1;
     }

@@ -29,7 +29,7 @@ void rbl_warn(const char *format, ...) {
 char *rbl_printable(const char *text) {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     GString *line = g_string_new(NULL);
-    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+    for (const char *at = valid; *at; at = g_utf8_find_next_char(at, NULL)) {
         const gunichar letter = g_utf8_get_char(at);
         g_string_append_unichar(line, g_unichar_iscntrl(letter) ? 0xfffd : letter);
     }

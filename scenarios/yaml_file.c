@@ -192,7 +192,7 @@ char *rbl_yaml_place(const rbl_yaml *yaml, const yaml_node_t *node) {
 
 void rbl_yaml_append_quoted(GString *out, const char *text) {
     g_string_append_c(out, '"');
-    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
+    for (const char *at = text; *at; at = g_utf8_find_next_char(at, NULL)) {
         const gunichar letter = g_utf8_get_char(at);
         if (letter == '"' || letter == '\\' || !g_unichar_isprint(letter) || letter == 0x2028 ||
             letter == 0x2029) {

@@ -3,8 +3,8 @@
 set -eu
 status=0
 
-# usage: only FOLDER PATTERN WHY. Every line of FOLDER that matches the third argument must also
-# match the second.
+# usage: only FOLDER LINES ALLOWED WHY. Every line under FOLDER that matches LINES must also
+# match ALLOWED.
 only() {
     if grep -rnE --include='*.[ch]' --include='*.cpp' "$2" "$1" | grep -vE "$3"; then
         echo "^ $4" >&2
@@ -14,10 +14,10 @@ only() {
 
 own='^ *# *include *"'
 system='^ *# *include *<'
-only algorithms "$own" '"algorithms/[a-z_/]+\.h"' "algorithms may include only algorithms"
-only algorithms/core "$own" '"algorithms/core/[a-z_]+\.h"' "core may include only core"
-only plots "$own" '"(plots|algorithms/core)/[a-z_/]+\.h"' "plots may include only plots and algorithms/core"
-only scenarios "$own" '"(scenarios|algorithms)/[a-z_/]+\.h"' "scenarios may include only scenarios and algorithms"
+only algorithms "$own" '"algorithms/[a-z0-9_/]+\.h"' "algorithms may include only algorithms"
+only algorithms/core "$own" '"algorithms/core/[a-z0-9_]+\.h"' "core may include only core"
+only plots "$own" '"(plots|algorithms/core)/[a-z0-9_/]+\.h"' "plots may include only plots and algorithms/core"
+only scenarios "$own" '"(scenarios|algorithms)/[a-z0-9_/]+\.h"' "scenarios may include only scenarios and algorithms"
 only algorithms "$system" '/peers/|<(assert|float|immintrin|math|omp|std(bool|def|int|lib)|string|sys/mman|unistd)\.h>' \
     "librubble uses only libc, libm and OpenMP, and no files"
 only algorithms "$own.*/peers/" '^algorithms/[a-z]+/peers/' "librubble may not include a peer"

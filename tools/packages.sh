@@ -77,9 +77,9 @@ if [ "$mode" = install ] && command -v apt-get >/dev/null; then
     echo "    ${sudo}apt-get update && $install"
     if [ -z "$sudo" ] || command -v sudo >/dev/null; then
         # One unreachable source fails the update, yet the others may well serve.
-        ${sudo}apt-get update || true
+        $sudo apt-get update || true
         # shellcheck disable=SC2086 # a list of package names
-        ${sudo}env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $packages || true
+        $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $packages || true
     else
         echo "There is no sudo here: run that as root, without the word sudo." >&2
     fi

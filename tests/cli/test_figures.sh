@@ -49,12 +49,13 @@ test_a_hostile_name_stays_text_everywhere() {
     exits 0 rubble run a.yaml --set size=8,12 -a bit-runs -t 1,2 -r 1 --no-figures -o r
     holds out "$name"
     same "$(query r '.[0].scenario')" "$name"
-    rubble table r --format csv >table
-    holds table ",\"'${name//\"/\"\"}\","
-    rubble table r --format markdown >table
-    holds table '\<d\>'
-    rubble table r --format latex >table
-    holds table 'x\_1\textasciicircum{}2 \&amp; 5\% \$(id)\textbar{}'
+    rubble table r --format csv >printed
+    holds printed ",\"'${name//\"/\"\"}\","
+    rubble table r --format markdown >printed
+    holds printed '\<d\>'
+    rubble table r --format latex >printed
+    # shellcheck disable=SC2016 # the dollar is the text
+    holds printed 'x\_1\textasciicircum{}2 \&amp; 5\% \$(id)\textbar{}'
 
     rubble plot r --format pdf >files
     same "$(wc -l <files)" 9

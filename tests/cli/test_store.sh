@@ -1,6 +1,5 @@
-#!/usr/bin/env bashh5dump -g /trials  |
-            awk '/^   GROUP/ {trial = $2} /DATASET/ {wanted = /"setup_ms"/}
-                wanted && /^ +[0-9.e-]+,?$/ {sub(",", ""); print trial, $1}' || true
+#!/usr/bin/env bash
+# No finished trial is lost, and results never mix or go stale.
 # shellcheck disable=SC2317 # run_tests finds the functions by name
 # shellcheck source=tests/cli/lib.sh
 source "$(dirname "$0")/lib.sh"
@@ -12,8 +11,9 @@ passes() {
     local file
     for file in "$1"/results.h5 "$1"/pending/trials-*.h5; do
         [ -e "$file" ] || continue
-        h5dump -N setup_ms -m %.17g -y -w 1 "$file" 2>/dev/null |
-            awk '/^DATASET/ {name = $2} /^ +[0-9.e-]+,?$/ {sub(",", ""); print name, $1}' || true
+        h5dump -g /trials -m %.17g -y -w 1 "$file" 2>/dev/null |
+            awk '/^   GROUP/ {trial = $2} /DATASET/ {wanted = /"setup_ms"/}
+                wanted && /^ +[0-9.e-]+,?$/ {sub(",", ""); print trial, $1}' || true
     done | sort -u
 }
 
