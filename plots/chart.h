@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
     char *name;
-    char *note;     // set beside its first point; in a ranking, in place of any
+    char *note;     // in a ranking, set in place of its points
     size_t style;   // for rbl_style_at
     size_t variant; // tells apart series of one style, by dashes
     GArray *points; // of rbl_point

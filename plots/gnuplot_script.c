@@ -92,7 +92,7 @@ static void put_terminal(GString *script, const rbl_chart *chart, const char *na
                          rbl_format format) {
     const guint lines = chart->series->len;
     const double height =
-        chart->kind == RBL_CHART_RANKING ? 1.95 + 0.27 * lines : fmax(4.4, 1.4 + 0.2 * lines);
+        chart->kind == RBL_CHART_RANKING ? 1.75 + 0.27 * lines : fmax(4.4, 1.4 + 0.2 * lines);
     g_string_append_printf(
         script,
         "# To redraw:  gnuplot %s.gp\n"
@@ -108,13 +108,14 @@ static void put_terminal(GString *script, const rbl_chart *chart, const char *na
         "set encoding utf8\n"
         "if (format eq \"png\") {\n"
         "    set terminal pngcairo noenhanced font \"sans,9\" size width * 240, height * 240 "
-        "fontscale 2.5 linewidth 2.5 pointscale 2.5 dashlength 2\n}\n"
+        "fontscale 2.5 linewidth 2.5 pointscale 3 dashlength 2\n}\n"
         "if (format eq \"svg\") {\n"
         "    set terminal svg noenhanced font \"sans-serif,11\" size width * 96, height * 96 "
         "background \"white\"\n}\n"
         "if (format eq \"pdf\") {\n"
         "    set terminal pdfcairo noenhanced font \"sans,9\" size width, height fontscale 0.75 "
-        "pointscale 0.7\n}\n"
+        "pointscale 0.85\n}\n"
+        "points(size) = sprintf(\",%%.0f\", format eq \"svg\" ? 1.25 * size : size)\n"
         "set output stem . \".\" . format\n\n",
         name, name, rbl_format_name(format), fmin(height, 60), name);
 }
@@ -124,10 +125,11 @@ static void put_frame(GString *script, const rbl_chart *chart) {
     const double title_size = CLAMP(800.0 / (double)MAX(g_utf8_strlen(chart->title, -1), 1), 4, 11);
     g_string_append(script, "set tmargin 4\nset bmargin 5\n");
     put_text(script, "set label ", chart->title, " at character 1.5, screen 1 offset 0, -1.1");
-    g_string_append_printf(script, " font \",%.0f\"\n", title_size);
+    g_string_append_printf(script, " font points(%.0f)\n", title_size);
     put_text(script, "set label ", chart->subtitle, " at character 1.5, screen 1 offset 0, -2.4\n");
-    put_text(script, "set label ", chart->footer ? chart->footer : "",
-             " at character 1.5, screen 0 offset 0, 0.7 font \",7\" textcolor rgb \"#666666\"\n");
+    put_text(
+        script, "set label ", chart->footer ? chart->footer : "",
+        " at character 1.5, screen 0 offset 0, 0.7 font points(7) textcolor rgb \"#666666\"\n");
     put_text(script, "set xlabel ", chart->x.label, "\n");
     put_text(script, "set ylabel ", chart->y.label ? chart->y.label : "", "\n");
     g_string_append(script, "set border 3 lw 0.8\nset tics nomirror out scale 0.6, 0.3\n"
@@ -142,12 +144,17 @@ static void put_styles(GString *script, const rbl_chart *chart) {
     for (guint i = 0; i < chart->series->len; i++) {
         const rbl_series *series = series_at(chart, i);
         const rbl_style style = rbl_style_at(series->style);
-        const size_t dashes = chart->kind == RBL_CHART_TRACE || chart->kind == RBL_CHART_LINES
-                                  ? series->variant % 5
-                                  : 0;
+
+        // Variants differ by their dashes or, where there is no line, by ever larger open markers.
+        const bool open = chart->kind == RBL_CHART_SCATTER && series->variant > 0;
+        const bool joined = chart->kind == RBL_CHART_TRACE || chart->kind == RBL_CHART_LINES;
+        const double size = open                             ? 1 + 0.35 * (double)series->variant
+                            : chart->kind == RBL_CHART_TRACE ? 0.7
+                                                             : 1;
         g_string_append_printf(
-            script, "set style line %u lc rgb \"#%06x\" pt %d ps %.1f lw 1.3 dt %zu\n", i + 1,
-            style.colour, style.marker, chart->kind == RBL_CHART_TRACE ? 0.7 : 1.0, dashes + 1);
+            script, "set style line %u lc rgb \"#%06x\" pt %d ps %.2f lw 1.3 dt %zu\n", i + 1,
+            style.colour, open && style.marker > 4 ? style.marker & ~1 : style.marker, size,
+            joined ? series->variant % 5 + 1 : 1);
     }
 }
 
@@ -158,8 +165,7 @@ static void put_ranking(GString *script, const rbl_chart *chart) {
         put_text(script, i ? ", \\\n    " : "", series_at(chart, i)->name, "");
         g_string_append_printf(script, " %u", i + 1);
     }
-    g_string_append(script, ")\nset tmargin 5.2\nset key at graph 1, 1 right bottom horizontal "
-                            "maxrows 1 samplen 1.5 width -5\n");
+    g_string_append(script, ")\nset key samplen 1.5\n");
     for (guint i = 0; i < count; i++) {
         if (series_at(chart, i)->note) {
             put_text(script, "set label ", series_at(chart, i)->note, " at graph 0.02, first ");
@@ -213,16 +219,6 @@ static void put_series(GString *script, const rbl_chart *chart, guint index) {
 
 static void put_curves(GString *script, const rbl_chart *chart) {
     rbl_gnuplot_axis(script, chart, 'y');
-    for (guint i = 0; i < chart->series->len; i++) {
-        const rbl_series *series = series_at(chart, i);
-        if (series->note) {
-            const rbl_point first = g_array_index(series->points, rbl_point, 0);
-            put_text(script, "set label ", series->note, "");
-            g_string_append_printf(
-                script, " at %.9g, %.9g rotate by 70 offset 0.3, 0.6 font \",7\" front\n", first.x,
-                first.y);
-        }
-    }
     put_styles(script, chart);
     g_string_append(script, "\nplot ");
     for (guint i = 0; i < chart->series->len; i++) {

@@ -12,7 +12,7 @@ test:
 	@$(SUBMAKE) all run-tests
 
 run-tests: $(UNIT_TESTS) $(BUILD)/rubble $(BUILD)/rubble-faulty
-	@tests/run.sh $(BUILD) $(UNIT_TESTS)
+	@LIBRARY_FLAGS=$(call quote,$(CFLAGS)) tests/run.sh $(BUILD) $(UNIT_TESTS)
 
 $(UNIT_TESTS): %: %.o $(ARCHIVES)
 	@$(LINK) $(shell pkg-config --libs cmocka)

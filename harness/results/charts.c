@@ -30,14 +30,15 @@ static const rbl_row *fewest_threads(const rbl_group *group, guint index) {
 }
 
 static rbl_chart *time_chart(const rbl_group *group) {
-    rbl_chart *chart = rbl_chart_new(RBL_CHART_RANKING, group->title, "Time a step, by algorithm");
+    rbl_chart *chart = rbl_chart_new(RBL_CHART_RANKING, group->title,
+                                     "Time a step, by algorithm (~ marks an approximate one)");
     chart->x = (rbl_chart_axis){g_strdup("step time (ms)"), RBL_SCALE_LOG};
     chart->guide_name = FRAME_NAME;
     rbl_points_add(chart->guide, (rbl_point){FRAME_MS, 0, NAN, NAN});
     for (guint i = 0; i < group->rows->len; i++) {
         const rbl_row *row = rbl_group_row(group, i);
         g_autofree char *name = series_name(row);
-        g_autofree char *marked = g_strconcat(name, row->exact ? "" : " (approximate)", NULL);
+        g_autofree char *marked = g_strconcat(name, row->exact ? "" : " ~", NULL);
         rbl_series *series = rbl_chart_series(chart, marked, row->position);
         series->note =
             row->repeats || series->note ? series->note : g_strdup(rbl_verdict_name(row->verdict));
@@ -144,10 +145,7 @@ static rbl_chart *error_chart(const rbl_group *group) {
         const rbl_point point = {time.value, rbl_row_metric(row, metric, &unit), time.low,
                                  time.high};
         if (row->repeats > 0 && isfinite(point.y) && fewest_threads(group, i) == row) {
-            rbl_series *series = series_for(chart, row);
-            const char *options = strchr(row->label, ' ');
-            series->note = options && !series->note ? g_strdup(options + 1) : series->note;
-            rbl_points_add(series->points, point);
+            rbl_points_add(series_for(chart, row)->points, point);
             rbl_points_add(all, point);
         }
     }

@@ -129,4 +129,21 @@ test_a_terminal_gets_a_bar() {
     grep -q '\[#*\.*\] 2/3, 0:.. left' screen
 }
 
+# usage: example FILE LANGUAGE N. The Nth block of that language in a page of the manual.
+example() { awk -v mark="\`\`\`$2" -v n="$3" '/^```/ {on = $0 == mark && ++seen == n; next} on' "$TOP/docs/$1"; }
+
+test_the_examples_in_the_manual_work() {
+    example scenarios.md yaml 2 >suite.yaml
+    exits 0 rubble run suite.yaml -r 1 --set steps=1 --set size=8 --no-figures
+    mkdir models
+    cp "$DATA/scene-graph.vox" models/crane.vox
+    example scenarios.md yaml 1 | sed /detached_mass/d >crane.yaml
+    exits 0 rubble run crane.yaml -a flood -r 1 --no-figures
+
+    example extending.md c 1 >example.c
+    # shellcheck disable=SC2086 # a list of flags
+    "${CC:-cc}" ${LIBRARY_FLAGS:-} -I"$TOP" example.c "$BUILD/librubble.a" -fopenmp -lm
+    same "$(./a.out)" "4.8 kg fell"
+}
+
 run_tests

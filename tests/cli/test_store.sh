@@ -90,14 +90,15 @@ test_a_full_disk_loses_nothing() {
     fi
     : >kept
     mount -t tmpfs -o size=16k none disk
-    for size in 16 48 64 80 96 112 144 176; do
+
+    # The disk grows until the run fits, so it fills at each stage in turn, the merge included.
+    for ((size = 16; size < 4000; size += 24)); do
         mount -o remount,size=${size}k none disk
-        exits 1 rubble "${RUN[@]}" -o disk/r
+        ! rubble "${RUN[@]}" -o disk/r >out 2>err || break
         holds err "No space left on device"
         passes disk/r >>kept
     done
-    [ -s kept ]
-    mount -o remount,size=8m none disk
+    same "$(sort -u kept | wc -l)" 16
     completes disk/r
 }
 
