@@ -59,6 +59,11 @@ static char *flat_text(reader *in, const char *name, const char *wanted, const y
             refuse_shape(in, name, wanted, item);
             return NULL;
         }
+        if (is_list && strchr(rbl_yaml_text(item), ',')) {
+            (void)rbl_yaml_refuse(in->yaml, item, in->error,
+                                  "an item of %s holds a comma; write decimals with a point", name);
+            return NULL;
+        }
         g_string_append_printf(text, "%s%s", i ? "," : "", rbl_yaml_text(item));
     }
     return g_strconcat(text->str, is_list ? "]" : "", NULL);

@@ -4,8 +4,9 @@
 
 #include <string.h>
 
-// libyaml takes quadratic time over deep nesting and over many anchors.
-enum { MAX_DEPTH = 32, MAX_ANCHORS = 1000 };
+// libyaml takes quadratic time over deep nesting, anchors and tag directives, and about 170 bytes
+// for each node.
+enum { MAX_DEPTH = 32, MAX_ANCHORS = 1000, MAX_TAG_DIRECTIVES = 100, MAX_NODES = 2000000 };
 
 static bool refuse_at(const char *path, yaml_mark_t mark, const char *problem, GError **error) {
     return rbl_refuse(error, "%s:%zu:%zu: %s", path, mark.line + 1, mark.column + 1, problem);
@@ -60,7 +61,7 @@ static bool refuse_syntax(const char *path, const GString *text, const yaml_pars
 }
 
 typedef struct {
-    int depth, anchors, documents;
+    int depth, anchors, documents, nodes;
 } tally;
 
 // What is wrong with the stream after this event, or NULL.
@@ -88,6 +89,10 @@ static const char *count_event(tally *seen, const yaml_event_t *event) {
     default:
         break;
     }
+    seen->nodes += event->type != YAML_SEQUENCE_END_EVENT && event->type != YAML_MAPPING_END_EVENT;
+    if (seen->nodes > MAX_NODES) {
+        return "more than 2000000 keys and values";
+    }
     if (seen->depth > MAX_DEPTH) {
         return "nested more than 32 levels deep";
     }
@@ -105,6 +110,15 @@ static void start_parser(yaml_parser_t *parser, const GString *text) {
 }
 
 static bool check_limits(const char *path, const GString *text, GError **error) {
+    // Directives are all read before the first event, so they are counted in the text.
+    int directives = 0;
+    for (size_t i = 0; i + 4 <= text->len; i++) {
+        directives += text->str[i] == '%' && memcmp(text->str + i, "%TAG", 4) == 0;
+    }
+    if (directives > MAX_TAG_DIRECTIVES) {
+        return refuse_at(path, (yaml_mark_t){0}, "more than 100 %TAG directives", error);
+    }
+
     yaml_parser_t parser;
     start_parser(&parser, text);
     tally seen = {0};

@@ -10,7 +10,8 @@ typedef struct {
     const char *name;
     const char *help;
     double fallback, min, max;
-    bool whole; // only whole numbers make sense
+    bool whole;                 // only whole numbers make sense
+    const char *const *choices; // NULL-terminated; if given, the value is an index into them
 } rbl_option;
 
 typedef struct {
@@ -27,7 +28,14 @@ typedef struct {
 
     const rbl_option *options;
     size_t option_count;
+
+    // For an exact algorithm that some options make approximate. NULL if none do.
+    bool (*stays_exact)(const double *options);
 } rbl_about;
+
+static inline bool rbl_is_exact(const rbl_about *about, const double *options) {
+    return about->exact && (!options || !about->stays_exact || about->stays_exact(options));
+}
 
 static inline double rbl_option_value(const rbl_context *context, const rbl_option *options,
                                       size_t index) {

@@ -3,11 +3,12 @@
 // A search starts from each voxel on the crater's rim in turn. It gives up, and takes its voxels
 // to be held, on reaching the ground, the outside of the box, or the trail of a search that gave
 // up. It never drops what is held, but it leaves larger islands floating.
+// What floats in the world as given is found in setup, so the error is that of the box alone.
 // Cost is at most the voxels in the box.
 
 #include "algorithms/voxel/bit_grid.h"
 #include "algorithms/voxel/footprint.h"
-#include "algorithms/voxel/islands.h"
+#include "algorithms/voxel/loose.h"
 #include "algorithms/voxel/neighbours.h"
 
 enum { OPTION_MARGIN };
@@ -21,6 +22,7 @@ typedef struct {
     rbl_memory *memory;
     int32_t margin;
     rbl_bit_grid grid;
+    rbl_loose loose;
     rbl_bit_grid seen; // by the search under way
     rbl_bit_grid held; // by earlier searches of this hit that gave up
     rbl_voxel_list removed, stack;
@@ -98,6 +100,9 @@ static rbl_status carve(void *state, const rbl_voxel_hit *hit, rbl_islands *deta
     const rbl_voxel_world *world = self->grid.world;
     const rbl_voxel_box box =
         rbl_voxel_box_widen(rbl_footprint_of(hit, world->size).box, self->margin, world->size);
+    if (rbl_loose_drop(&self->loose, hit, detached) != RBL_OK) {
+        return RBL_OUT_OF_MEMORY;
+    }
     self->removed.count = 0;
     rbl_status status =
         rbl_bit_grid_carve(&self->grid, hit, &detached->carved, &self->removed, self->memory);
@@ -128,6 +133,7 @@ static rbl_status create(const rbl_voxel_world *world, const rbl_context *contex
     self->margin = (int32_t)margin;
     const size_t usual = 8192;
     if (rbl_bit_grid_init(&self->grid, world, context) != RBL_OK ||
+        rbl_loose_init(&self->loose, &self->grid, context) != RBL_OK ||
         rbl_bit_grid_init_empty(&self->seen, world, self->memory) != RBL_OK ||
         rbl_bit_grid_init_empty(&self->held, world, self->memory) != RBL_OK ||
         !RBL_PREPARE(self->memory, self->removed, usual) ||
@@ -142,6 +148,7 @@ static rbl_status create(const rbl_voxel_world *world, const rbl_context *contex
 
 static void destroy(void *state) {
     bounded_box *self = state;
+    rbl_loose_release(&self->loose);
     rbl_free(self->memory, self->grid.words);
     rbl_free(self->memory, self->seen.words);
     rbl_free(self->memory, self->held.words);

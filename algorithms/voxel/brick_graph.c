@@ -3,7 +3,8 @@
 // Setup splits each brick of 8 × 8 × 8 into its connected pieces, links the pieces that touch, and
 // weighs them. A hit splits some pieces and breaks some links. Interleaved searches then start
 // from those places alone, and move a piece at a time rather than a voxel. A falling piece brings
-// its mass properties with it. Cost follows the bricks that were hit and the pieces that fall.
+// its mass properties with it. Cost follows the bricks that were hit, and the pieces that the
+// searches cross before they meet, reach the ground or run dry.
 
 #include "algorithms/core/support_search.h"
 #include "algorithms/voxel/footprint.h"

@@ -42,13 +42,11 @@ static const rbl_metric METRICS[] = {
     [SIZE_Z] = {"size_z", "voxels", "the world's extent along z"},
 };
 
-// The library's algorithms, then the peer.
+// The peer comes first, so that adding to the library's list moves nobody's colour.
 static const rbl_about *algorithm_at(size_t index) {
-    const rbl_voxel_algorithm *own = rbl_voxel_algorithm_at(index);
-    if (own) {
-        return &own->about;
-    }
-    return rbl_voxel_algorithm_at(index - 1) ? &rbl_voxel_vigra.about : NULL;
+    const rbl_voxel_algorithm *found =
+        index == 0 ? &rbl_voxel_vigra : rbl_voxel_algorithm_at(index - 1);
+    return found ? &found->about : NULL;
 }
 
 static uint64_t mix_in(uint64_t hash, double value) {
@@ -123,8 +121,7 @@ static size_t play(const rbl_job *job, rbl_meter *meter, const rbl_voxel_problem
         going = rbl_meter_stop(
             meter, rbl_voxel_carve(&solver, &g_array_index(problem->hits, rbl_voxel_hit, step)));
         g_autofree char *fault =
-            going && judge ? rbl_voxel_judge_step(judge, &solver.detached, job->algorithm->exact)
-                           : NULL;
+            going && judge ? rbl_voxel_judge_step(judge, &solver.detached, job->exact) : NULL;
         if (fault) {
             rbl_meter_fail(meter, RBL_VERDICT_WRONG, "step %zu: %s", step + 1, fault);
             going = false;

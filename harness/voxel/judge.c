@@ -249,8 +249,12 @@ static const char *check_mass(const rbl_voxel_judge *judge, const rbl_island *is
     const rbl_inertia *tensor = &island->inertia;
     const double reported[6] = {tensor->xx, tensor->yy, tensor->zz,
                                 tensor->xy, tensor->xz, tensor->yz};
+
+    // Each entry is held to its own axes' size, or a rod's long axes would hide an error in its
+    // short one.
+    static const size_t AXES[6][2] = {{0, 0}, {1, 1}, {2, 2}, {0, 1}, {0, 2}, {1, 2}};
     for (size_t i = 0; i < 6; i++) {
-        if (!is_near(reported[i], inertia[i], inertia[0] + inertia[1] + inertia[2])) {
+        if (!is_near(reported[i], inertia[i], sqrtl(inertia[AXES[i][0]] * inertia[AXES[i][1]]))) {
             return "inertia";
         }
     }

@@ -1,4 +1,4 @@
-// The judge of the voxel family. It shares no code with the algorithms, and no method either.
+// The judge of the voxel family. It shares no code with the algorithms.
 //
 // It knows all the hits in advance, so it applies them all, floods what is left from the ground,
 // and then undoes them in reverse. Whatever the flood gains when a hit is undone is what that hit

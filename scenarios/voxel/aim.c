@@ -3,8 +3,9 @@
 #include "algorithms/voxel/bit_grid.h"
 #include "scenarios/voxel/generators.h"
 
-// What stands, with a count for each layer so that a uniform draw reads only one of them. A solver
-// says what falls; the answer is unique, so it does not matter which, and the judge never sees it.
+// What stands and can be destroyed, with a count for each layer so that a uniform draw reads only
+// one of them. A solver says what falls; the answer is unique, so it does not matter which, and the
+// judge never sees it.
 typedef struct {
     rbl_memory memory;
     rbl_voxel_solver solver;
@@ -13,6 +14,29 @@ typedef struct {
     uint64_t *layer_counts;
 } tracker;
 
+static void count_targets(tracker *state, int32_t y, int32_t z) {
+    const rbl_voxel_world *world = state->standing.world;
+    const uint8_t *materials = world->cells + rbl_voxel_index(world->size, 0, y, z);
+    uint64_t *words = state->standing.words + rbl_bit_grid_row(&state->standing, y, z);
+    for (ptrdiff_t w = 0; w < state->standing.row; w++) {
+        for (uint64_t rest = words[w]; rest; rest &= rest - 1) {
+            if (world->materials[materials[64 * w + __builtin_ctzll(rest)]].strength == UINT8_MAX) {
+                words[w] ^= rest & -rest;
+            }
+        }
+        state->layer_counts[z] += (uint64_t)__builtin_popcountll(words[w]);
+    }
+}
+
+static void forget_run(tracker *state, rbl_voxel_run run) {
+    for (rbl_voxel_run voxel = {run.x, run.y, run.z, 1}; voxel.x < run.x + run.length; voxel.x++) {
+        if (rbl_bit_grid_get(&state->standing, (rbl_int3){voxel.x, voxel.y, voxel.z})) {
+            rbl_bit_grid_flip(&state->standing, voxel);
+            state->layer_counts[run.z]--;
+        }
+    }
+}
+
 static rbl_status start_tracking(tracker *state, const rbl_voxel_world *world) {
     const rbl_context context = rbl_context_default(&state->memory);
     state->layer_counts = RBL_NEW(&state->memory, uint64_t, (size_t)world->size.z);
@@ -20,9 +44,8 @@ static rbl_status start_tracking(tracker *state, const rbl_voxel_world *world) {
         return RBL_OUT_OF_MEMORY;
     }
     for (int32_t z = 0; z < world->size.z; z++) {
-        const uint64_t *words = state->standing.words + rbl_bit_grid_row(&state->standing, 0, z);
-        for (ptrdiff_t w = 0; w < state->standing.layer; w++) {
-            state->layer_counts[z] += (uint64_t)__builtin_popcountll(words[w]);
+        for (int32_t y = 0; y < world->size.y; y++) {
+            count_targets(state, y, z);
         }
     }
     return rbl_voxel_open(&state->solver, &rbl_voxel_local_search, world, &context);
@@ -40,9 +63,7 @@ static rbl_status track(tracker *state, const rbl_voxel_hit *hit) {
         state->layer_counts[state->removed.items[i].z]--;
     }
     for (size_t i = 0; status == RBL_OK && i < state->solver.detached.runs.count; i++) {
-        const rbl_voxel_run run = state->solver.detached.runs.items[i];
-        rbl_bit_grid_flip(&state->standing, run);
-        state->layer_counts[run.z] -= run.length;
+        forget_run(state, state->solver.detached.runs.items[i]);
     }
     return status;
 }

@@ -158,6 +158,20 @@ static void read_node(cursor *in, rbl_vox_chunks *chunks, const char *tag, size_
     g_array_append_val(chunks->nodes, node);
 }
 
+// The older MATT gives the kind as a number where MATL has a dictionary.
+static void read_material(cursor *in, const char *tag, rbl_vox_scene *scene) {
+    const uint32_t colour = take_u32(in);
+    const bool older = strcmp(tag, "MATT") == 0;
+    const uint32_t kind = older ? take_u32(in) : 0;
+    const rbl_vox_finish finish = !older      ? take_attributes(in).finish
+                                  : kind == 1 ? RBL_VOX_METAL
+                                  : kind == 2 ? RBL_VOX_GLASS
+                                              : RBL_VOX_PLAIN;
+    if (colour < RBL_VOXEL_MATERIAL_COUNT) {
+        scene->finish[colour] = finish;
+    }
+}
+
 static void read_palette(cursor *in, rbl_palette *palette) {
     const uint8_t *rgba = take(in, 4 * (size_t)(RBL_VOXEL_MATERIAL_COUNT - 1));
     for (size_t i = 1; rgba && i < RBL_VOXEL_MATERIAL_COUNT; i++) {
@@ -200,12 +214,8 @@ static void read_chunk(cursor *in, const char *tag, size_t offset, rbl_vox_chunk
         if (take_attributes(in).hidden && layer >= 0) {
             g_array_append_val(chunks->hidden_layers, layer);
         }
-    } else if (strcmp(tag, "MATL") == 0) {
-        const uint32_t colour = take_u32(in);
-        const rbl_vox_finish finish = take_attributes(in).finish;
-        if (colour < RBL_VOXEL_MATERIAL_COUNT) {
-            scene->finish[colour] = finish;
-        }
+    } else if (strcmp(tag, "MATL") == 0 || strcmp(tag, "MATT") == 0) {
+        read_material(in, tag, scene);
     } else if (strcmp(tag, "RGBA") == 0) {
         read_palette(in, &scene->palette);
     } else if (strcmp(tag, "PACK") == 0) {

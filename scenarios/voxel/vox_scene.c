@@ -122,6 +122,14 @@ static bool walk_graph(const rbl_vox_chunks *chunks, GArray *placements, GError 
 
     // Nodes outside the root's tree show nothing, but must be sound.
     for (guint i = 0; fine && i < count; i++) {
+        if (!state.visited[i] && nodes[i].model >= 0) {
+            rbl_warn("%s: some shapes are not under the scene's root, and are left out",
+                     chunks->path);
+            break;
+        }
+    }
+
+    for (guint i = 0; fine && i < count; i++) {
         fine = state.visited[i] || visit(&state, &nodes[i], &RBL_VOX_IDENTITY, true, 0);
     }
     g_free(flags);

@@ -32,6 +32,7 @@ static void faults_name_their_place_and_remedy(void **state) {
         {CITY "size:", "size is empty"},
         {CITY "size: 1,024", "could mark thousands or decimals"},
         {CITY "blast: {cuts: 0,5}", "write decimals with a point"},
+        {CITY "hits: [{at: ['2,5', 3], radius: 1}]", "s.yaml:3:14: an item of at holds a comma"},
         {CITY "blast: 3", "s.yaml:3:8: blast is a single value"},
         {CITY "density: 0.5", "s.yaml:3:10: density applies only with 'generator: noise'"},
         {CITY "connectivity: 8", "use one of: 6, 18, 26"},
@@ -102,6 +103,20 @@ static void the_resolved_form_reads_back_unchanged(void **state) {
     assert_string_equal(twice, once);
 }
 
+static void what_would_take_libyaml_quadratic_time_is_refused(void **state) {
+    (void)state;
+    g_autoptr(GString) tags = g_string_new(NULL);
+    g_autoptr(GString) anchors = g_string_new("hits:\n");
+    for (int i = 0; i < 2000; i++) {
+        g_string_append_printf(tags, "%%TAG !t%d! x\n", i);
+        g_string_append_printf(anchors, "- &a%d x\n", i);
+    }
+    g_autofree char *of_tags = resolve(g_string_append(tags, "---\n" CITY)->str);
+    g_autofree char *of_anchors = resolve(anchors->str);
+    assert_contains(of_tags, "more than 100 %TAG directives");
+    assert_contains(of_anchors, "s.yaml:1002:3: more than 1000 anchors");
+}
+
 static void numbers_are_written_short_and_exact(void **state) {
     (void)state;
     assert_string_equal(rbl_number_write(0.1).text, "0.1");
@@ -119,6 +134,7 @@ int main(void) {
         cmocka_unit_test(faults_name_their_place_and_remedy),
         cmocka_unit_test(files_as_people_save_them_read_the_same),
         cmocka_unit_test(the_resolved_form_reads_back_unchanged),
+        cmocka_unit_test(what_would_take_libyaml_quadratic_time_is_refused),
         cmocka_unit_test(numbers_are_written_short_and_exact),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -201,6 +201,18 @@ static void bounded_box_misses_what_leaves_its_box(void **state) {
     g_free(made.cells);
 }
 
+static void bounded_box_is_exact_when_its_box_is_the_world(void **state) {
+    (void)state;
+    rbl_context context = rbl_context_default(NULL);
+    context.options = (const double[]){30};
+    for (uint64_t seed = 0; seed < 12; seed++) {
+        rbl_voxel_hit hits[HITS];
+        const test_world made = random_world((rbl_int3){30, 20, 25}, seed, hits);
+        judge_run(&rbl_voxel_bounded_box, &made.world, hits, context, true, seed);
+        g_free(made.cells);
+    }
+}
+
 // Each attempt has a little more memory, so it fails somewhere later, until it passes.
 static void running_out_of_memory_is_reported_and_leaks_nothing(void **state) {
     (void)state;
@@ -258,6 +270,7 @@ int main(void) {
         cmocka_unit_test(outcomes_are_the_same_bits_for_any_threads_and_simd),
         cmocka_unit_test(a_block_has_the_textbook_mass_properties),
         cmocka_unit_test(bounded_box_misses_what_leaves_its_box),
+        cmocka_unit_test(bounded_box_is_exact_when_its_box_is_the_world),
         cmocka_unit_test(running_out_of_memory_is_reported_and_leaks_nothing),
         cmocka_unit_test(invalid_worlds_and_hits_are_refused),
     };

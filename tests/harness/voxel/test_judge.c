@@ -83,6 +83,26 @@ static void wrong_numbers_are_caught(void **state) {
     expect(verdict_on(RIGHT, past_the_end, true), "past the end");
 }
 
+static void a_rod_is_held_to_its_smallest_moment(void **state) {
+    (void)state;
+    test_world made = empty_world((rbl_int3){8192, 1, 1});
+    fill_box(&made, (rbl_int3){0}, made.world.size, 1);
+    made.world.ground = -1;
+    for (int wrong = 0; wrong <= 1; wrong++) {
+        rbl_memory memory = {0};
+        rbl_islands detached = {.memory = &memory};
+        assert_true(rbl_islands_add_run(&detached, (rbl_voxel_run){0, 0, 0, 8192}));
+        assert_int_equal(rbl_islands_close(&detached, &made.world), RBL_OK);
+        detached.islands.items[0].inertia.xx *= 1 + 1e-7 * wrong;
+        g_autoptr(rbl_voxel_judge) judge = rbl_voxel_judge_new(&made.world, &(rbl_voxel_hit){0}, 1);
+        g_autofree char *fault = rbl_voxel_judge_step(judge, &detached, true);
+        assert_int_equal(fault != NULL, wrong);
+        rbl_free(&memory, detached.runs.items);
+        rbl_free(&memory, detached.islands.items);
+    }
+    g_free(made.cells);
+}
+
 static void components_follow_the_connectivity(void **state) {
     (void)state;
     test_world made = empty_world((rbl_int3){3, 3, 2});
@@ -117,6 +137,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(wrong_sets_of_voxels_are_caught),
         cmocka_unit_test(wrong_numbers_are_caught),
+        cmocka_unit_test(a_rod_is_held_to_its_smallest_moment),
         cmocka_unit_test(components_follow_the_connectivity),
         cmocka_unit_test(save_sizes_follow_their_encodings),
     };

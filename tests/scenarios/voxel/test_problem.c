@@ -60,6 +60,11 @@ static void noise_has_its_density_and_is_hit_where_it_stands(void **state) {
     assert_int_equal(noise.idle_hits, 0);
 }
 
+static void random_hits_pass_over_bedrock(void **state) {
+    (void)state;
+    assert_int_equal(play("bridge", 128, 25).idle_hits, 0);
+}
+
 static void structures_hold_until_their_last_support_goes(void **state) {
     (void)state;
     static const int SIZES[] = {96, 127, 256};
@@ -84,6 +89,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_city_is_hit_where_it_stands_and_sheds_large_and_small),
         cmocka_unit_test(noise_has_its_density_and_is_hit_where_it_stands),
+        cmocka_unit_test(random_hits_pass_over_bedrock),
         cmocka_unit_test(structures_hold_until_their_last_support_goes),
         cmocka_unit_test(every_generator_works_at_every_small_size),
     };

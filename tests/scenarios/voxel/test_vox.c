@@ -130,6 +130,22 @@ static void animation_is_read_at_its_first_frame(void **state) {
     expect(file, "0,0,0=1 3,0,0=2 2,0,2=7 ");
 }
 
+static void both_kinds_of_material_chunk_are_read(void **state) {
+    (void)state;
+    GString *file = new_file();
+    add_chunk(file, "MATL", "id", 1, "_type=_metal");
+    add_chunk(file, "MATL", "id", 2, "_type=_glass");
+    add_chunk(file, "MATT", "iiii", 3, 1, 0, 0);
+    add_chunk(file, "MATT", "iiii", 4, 2, 0, 0);
+    add_chunk(file, "MATT", "iiii", 5, 3, 0, 0);
+    add_chunk(file, "MATL", "id", 256, "_type=_metal");
+    g_autoptr(GBytes) content = finish(file);
+    g_autoptr(rbl_vox_scene) scene = rbl_vox_parse("f.vox", content, NULL);
+    const rbl_vox_finish right[] = {RBL_VOX_METAL, RBL_VOX_GLASS, RBL_VOX_METAL, RBL_VOX_GLASS,
+                                    RBL_VOX_PLAIN};
+    assert_memory_equal(scene->finish + 1, right, sizeof right);
+}
+
 static void damaged_graphs_are_refused(void **state) {
     (void)state;
     static const struct {
@@ -200,6 +216,7 @@ int main(void) {
         cmocka_unit_test(transforms_turn_voxel_centres_and_compose),
         cmocka_unit_test(hiding_is_inherited_from_nodes_groups_and_layers),
         cmocka_unit_test(animation_is_read_at_its_first_frame),
+        cmocka_unit_test(both_kinds_of_material_chunk_are_read),
         cmocka_unit_test(damaged_graphs_are_refused),
         cmocka_unit_test(every_truncation_is_refused),
         cmocka_unit_test(a_written_world_reads_back_across_tiles),
