@@ -1,5 +1,7 @@
 #include "harness/family.h"
 
+#include "scenarios/number.h"
+
 const rbl_family *rbl_family_find(const char *name) {
     for (const rbl_family *const *family = rbl_families(); *family; family++) {
         if (rbl_same_name((*family)->schema->family, name)) {
@@ -41,6 +43,16 @@ const rbl_metric *rbl_family_metric(const rbl_family *family, const char *name) 
 }
 
 rbl_key rbl_option_key(const rbl_option *option, const char *name) {
-    return (rbl_key){name, option->help, .type = option->whole ? RBL_KEY_WHOLE : RBL_KEY_REAL,
-                     .min = option->min, .max = option->max};
+    const rbl_key_type numeric = option->whole ? RBL_KEY_WHOLE : RBL_KEY_REAL;
+    return (rbl_key){name,
+                     option->help,
+                     .type = option->choices ? RBL_KEY_CHOICE : numeric,
+                     .choices = option->choices,
+                     .min = option->min,
+                     .max = option->max};
+}
+
+char *rbl_option_show(const rbl_option *option, double value) {
+    return g_strdup(option->choices ? option->choices[(size_t)value]
+                                    : rbl_number_write(value).text);
 }

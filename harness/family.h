@@ -10,8 +10,9 @@
 
 typedef enum { RBL_NEITHER, RBL_LOWER_IS_BETTER, RBL_HIGHER_IS_BETTER } rbl_preference;
 
-// How a metric's values over the steps make the one in the table.
-typedef enum { RBL_ONCE, RBL_SUM, RBL_MAX, RBL_LAST } rbl_reduction;
+// How a metric's values over the steps make the one in the table. A step's NaN spreads to all
+// but RBL_LAST, so a divergence cannot be hidden.
+typedef enum { RBL_ONCE, RBL_SUM, RBL_MEAN, RBL_MIN, RBL_MAX, RBL_LAST } rbl_reduction;
 
 typedef struct {
     const char *name;
@@ -29,6 +30,7 @@ typedef struct {
     const rbl_scenario *scenario;
     const rbl_about *algorithm; // the start of the family's own algorithm struct
     rbl_context context;
+    bool exact; // with these options
     size_t steps;
 
     // The first pass is judged and its times are dropped. The others are only timed and hashed.
@@ -55,7 +57,7 @@ typedef struct {
     const char *summary;
     const rbl_metric *metrics;
     size_t metric_count;
-    const char *error_metric; // what approximate algorithms are scored by; NULL if there is none
+    const char *error_metric; // scores approximate algorithms, lower being better; or NULL
 
     // The algorithms in turn, then NULL. The position fixes the colour and marker in charts.
     const rbl_about *(*algorithm_at)(size_t index);
@@ -83,5 +85,8 @@ const rbl_family *rbl_family_require(const char *name, const char *place, GError
 
 // An algorithm's option as a key, for parsing and describing it. `name` must outlive the key.
 rbl_key rbl_option_key(const rbl_option *option, const char *name);
+
+// A value of an option as a user would type it.
+char *rbl_option_show(const rbl_option *option, double value);
 
 #endif

@@ -108,7 +108,7 @@ static void put_terminal(GString *script, const rbl_chart *chart, const char *na
         "set encoding utf8\n"
         "if (format eq \"png\") {\n"
         "    set terminal pngcairo noenhanced font \"sans,9\" size width * 240, height * 240 "
-        "fontscale 2.5 linewidth 2.5 pointscale 3 dashlength 2\n}\n"
+        "fontscale 2.5 linewidth 2.5 pointscale 3 dashlength 1.3\n}\n"
         "if (format eq \"svg\") {\n"
         "    set terminal svg noenhanced font \"sans-serif,11\" size width * 96, height * 96 "
         "background \"white\"\n}\n"
@@ -134,7 +134,7 @@ static void put_frame(GString *script, const rbl_chart *chart) {
     put_text(script, "set ylabel ", chart->y.label ? chart->y.label : "", "\n");
     g_string_append(script, "set border 3 lw 0.8\nset tics nomirror out scale 0.6, 0.3\n"
                             "set grid xtics ytics lt 1 lw 0.6 lc rgb \"#e4e4e4\"\n"
-                            "set key outside right top Left reverse samplen 2.5 spacing 1.25\n"
+                            "set key outside right top Left reverse samplen 4 spacing 1.25\n"
                             "set errorbars 0.7 dt solid\n");
     rbl_gnuplot_axis(script, chart, 'x');
 }

@@ -23,9 +23,9 @@ typedef struct {
 
 // The lists' lengths share no factor, so pairs repeat only after 90.
 static inline rbl_style rbl_style_at(size_t position) {
-    static const uint32_t COLOURS[] = {RBL_ORANGE, RBL_SKY_BLUE, RBL_GREEN, RBL_BLUE, RBL_VERMILION,
-                                       RBL_PURPLE, 0x000000,     0x882255,  0x999933};
-    static const int MARKERS[] = {5, 9, 13, 11, 7, 15, 3, 4, 8, 6};
+    static const uint32_t COLOURS[] = {0x000000,      RBL_ORANGE, RBL_SKY_BLUE, RBL_GREEN, RBL_BLUE,
+                                       RBL_VERMILION, RBL_PURPLE, 0x882255,     0x999933};
+    static const int MARKERS[] = {4, 5, 9, 13, 11, 7, 15, 8, 6, 12};
     return (rbl_style){COLOURS[position % 9], MARKERS[position % 10]};
 }
 

@@ -109,7 +109,7 @@ void rbl_command_help(const rbl_command *command, FILE *out) {
         g_autofree char *form = g_strdup_printf(
             "%c%c%c --%s %s", flag->letter ? '-' : ' ', flag->letter ? flag->letter : ' ',
             flag->letter ? ',' : ' ', flag->name, flag->value ? flag->value : "");
-        fprintf(out, "  %-27s %s\n", form, flag->help);
+        fprintf(out, "  %-29s %s\n", form, flag->help);
     }
-    fprintf(out, "  %-27s %s\n\n%s", "-h, --help", "show this help", command->details);
+    fprintf(out, "  %-29s %s\n\n%s", "-h, --help", "show this help", command->details);
 }

@@ -135,7 +135,7 @@ const rbl_command rbl_render_command = {
     .flags = (const rbl_flag[]){[FORMAT] = {"format", 'f', "FORMAT",
                                             "png (the default), svg, pdf, or gif for films"},
                                 [OUTPUT] = {"output", 'o', "FOLDER", "where the files go"},
-                                [VIEW] = {"view", 0, "AZIMUTH,HEIGHT",
+                                [VIEW] = {"view", 0, "AZIMUTH,ELEVATION",
                                           "the camera's angles in degrees (default: -57,27)"},
                                 {0}},
     .least_operands = 1,

@@ -2,7 +2,6 @@
 #include "harness/family.h"
 #include "plots/sheet.h"
 #include "scenarios/builtin.h"
-#include "scenarios/number.h"
 
 static rbl_sheet *new_list(const char *title, size_t columns) {
     rbl_sheet *sheet = rbl_sheet_new(title, "");
@@ -79,7 +78,9 @@ static void list_parameters(const rbl_family *family) {
         g_autofree char *prefix = g_strconcat(about->name, ".", NULL);
         for (size_t k = 0; k < about->option_count; k++) {
             const rbl_key key = rbl_option_key(&about->options[k], about->options[k].name);
-            add_key(sheet, prefix, &key, rbl_number_write(about->options[k].fallback).text);
+            g_autofree char *fallback =
+                rbl_option_show(&about->options[k], about->options[k].fallback);
+            add_key(sheet, prefix, &key, fallback);
         }
     }
     print_list(sheet);

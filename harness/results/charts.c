@@ -98,7 +98,13 @@ static rbl_chart *threads_chart(const rbl_group *group) {
         if (points->len == 0) {
             rbl_points_add(points, (rbl_point){fewest, 1, NAN, NAN});
         }
-        const rbl_estimate gain = rbl_row_ratio(base, row, RBL_STEP_MS).estimate;
+        const rbl_ratio ratio = rbl_row_ratio(base, row, RBL_STEP_MS);
+        const rbl_estimate gain = ratio.estimate;
+        if (!ratio.paired) {
+            g_free(chart->subtitle);
+            chart->subtitle =
+                g_strdup("Speed-up of the median step with threads (not all timed in one run)");
+        }
         rbl_points_add(points, (rbl_point){row->threads, gain.value, gain.low, gain.high});
     }
     chart->y.label =
@@ -208,10 +214,10 @@ static bool draw(const easel *on, rbl_chart *given, const char *kind, guint leas
         return true;
     }
     const rbl_record *run = on->results->run;
-    chart->footer = g_strdup_printf(
-        "Medians over the repeats, with 95%% intervals. %s, %.0f cores, %s. Rubble %s.",
-        rbl_record_text(run, "cpu"), rbl_record_number(run, "cores"), rbl_record_text(run, "simd"),
-        rbl_record_text(run, "version"));
+    g_autofree char *confidence = rbl_results_confidence(on->results);
+    chart->footer = g_strdup_printf("%s %s, %.0f cores, %s. Rubble %s.", confidence,
+                                    rbl_record_text(run, "cpu"), rbl_record_number(run, "cores"),
+                                    rbl_record_text(run, "simd"), rbl_record_text(run, "version"));
     const char *name = rbl_gallery_name(on->gallery, chart->title, kind);
     g_autofree char *ending = g_strconcat(".", rbl_format_name(on->format), NULL);
     g_autoptr(GPtrArray) kept = rbl_names_new();

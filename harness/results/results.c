@@ -69,8 +69,12 @@ static void summarise(rbl_row *row) {
     }
 }
 
+char *rbl_case_title(const char *family, const char *scenario, const char *params) {
+    return g_strdup_printf("%s/%s%s%s", family, scenario, *params ? " " : "", params);
+}
+
 // "bounded-box.margin=4" reads better as "bounded-box margin=4".
-static char *label_of(const char *algorithm, const char *params) {
+char *rbl_trial_label(const char *algorithm, const char *params) {
     g_autofree char *prefix = g_strconcat(" ", algorithm, ".", NULL);
     GString *label = g_string_new(NULL);
     g_string_printf(label, "%s%s%s", algorithm, *params ? " " : "", params);
@@ -89,7 +93,7 @@ static rbl_row row_of(rbl_record *record) {
         .peer = rbl_record_number(record, "peer") != 0,
         .verdict = rbl_verdict_named(rbl_record_text(record, "status")),
     };
-    row.label = label_of(row.algorithm, row.params);
+    row.label = rbl_trial_label(row.algorithm, row.params);
     summarise(&row);
     return row;
 }
@@ -125,8 +129,7 @@ static bool load_groups(rbl_results *results, GError **error) {
             .params = rbl_record_text(record, "params"),
             .rows = g_array_new(FALSE, FALSE, sizeof(rbl_row)),
         };
-        group.title = g_strdup_printf("%s/%s%s%s", group.family, group.scenario,
-                                      *group.params ? " " : "", group.params);
+        group.title = rbl_case_title(group.family, group.scenario, group.params);
         g_array_set_clear_func(group.rows, clear_row);
         g_array_append_val(results->groups, group);
     }
@@ -153,6 +156,11 @@ static bool load_rows(rbl_results *results, GError **error) {
         GArray *rows = g_hash_table_lookup(rows_by_case, rbl_record_text(record, "case"));
         if (rows && (!ok || row.repeats > 0)) {
             g_array_append_val(rows, row);
+            if (ok) {
+                results->fewest_repeats =
+                    MIN(results->most_repeats ? results->fewest_repeats : row.repeats, row.repeats);
+                results->most_repeats = MAX(results->most_repeats, row.repeats);
+            }
         } else {
             clear_row(&row);
         }
@@ -204,8 +212,22 @@ double rbl_row_metric(const rbl_row *row, const char *name, const char **unit) {
     return *(const double *)rbl_field_data(field);
 }
 
-const rbl_row *rbl_group_baseline(const rbl_group *group, const rbl_row *row,
-                                  const char *algorithm) {
+char *rbl_results_confidence(const rbl_results *results) {
+    const size_t fewest = results->fewest_repeats;
+    const char *more = results->most_repeats > fewest ? " or more" : "";
+    if (fewest <= 1) {
+        return g_strdup(*more ? "Some trials have one repeat, and so no interval."
+                              : "One repeat, so there are no intervals.");
+    }
+    if (fewest > RBL_MOST_FOR_RANGE) {
+        return g_strdup_printf("Medians of %zu%s repeats, with 95%% bootstrap intervals.", fewest,
+                               more);
+    }
+    return g_strdup_printf("Medians of %zu%s repeats, with their range (a %.0f%% interval).",
+                           fewest, more, 100 * (1 - ldexp(1, 1 - (int)fewest)));
+}
+
+const rbl_row *rbl_group_baseline(const rbl_group *group, const char *algorithm) {
     const rbl_row *best = NULL;
     for (guint i = 0; i < group->rows->len; i++) {
         const rbl_row *other = rbl_group_row(group, i);
@@ -213,8 +235,7 @@ const rbl_row *rbl_group_baseline(const rbl_group *group, const rbl_row *row,
             (algorithm && strcmp(other->algorithm, algorithm) != 0)) {
             continue;
         }
-        if (!best || (other->peer && !best->peer) ||
-            (strcmp(other->label, best->label) == 0 && other->threads == row->threads)) {
+        if (!best || (other->peer && !best->peer)) {
             best = other;
         }
     }

@@ -19,6 +19,10 @@ typedef enum {
 
 const char *rbl_measure_name(rbl_measure measure);
 
+// "family/scenario params", and "algorithm option=value": how tables name cases and trials.
+char *rbl_case_title(const char *family, const char *scenario, const char *params);
+char *rbl_trial_label(const char *algorithm, const char *params);
+
 // One trial. Its strings belong to its record.
 typedef struct {
     rbl_record *record;
@@ -48,8 +52,9 @@ typedef struct {
 
 typedef struct {
     const rbl_store *store;
-    GArray *groups;  // of rbl_group, in the order in which they were planned
-    rbl_record *run; // the provenance of the first run
+    GArray *groups;                      // of rbl_group, in the order in which they were planned
+    rbl_record *run;                     // the provenance of the first run
+    size_t fewest_repeats, most_repeats; // among the `ok` trials
 } rbl_results;
 
 // Borrows the store. Warns if the run was left unfinished.
@@ -68,10 +73,12 @@ static inline const rbl_row *rbl_group_row(const rbl_group *group, guint index) 
 // NaN if the trial has no such metric. `unit` may be NULL.
 double rbl_row_metric(const rbl_row *row, const char *name, const char **unit);
 
-// What the row's speed-up is taken against: `algorithm` if that is not NULL, else the first peer,
-// else the first algorithm. It has the row's thread count if there is such a trial. May be NULL.
-const rbl_row *rbl_group_baseline(const rbl_group *group, const rbl_row *row,
-                                  const char *algorithm);
+// What a case's speed-ups are taken against: the first `ok` trial of `algorithm` if that is not
+// NULL, else of a peer, else of any. May be NULL.
+const rbl_row *rbl_group_baseline(const rbl_group *group, const char *algorithm);
+
+// A sentence on how many repeats stand behind the figures, and what their intervals are worth.
+char *rbl_results_confidence(const rbl_results *results);
 
 typedef struct {
     rbl_estimate estimate;

@@ -17,6 +17,9 @@ double rbl_median(const double *sorted, size_t count);
 // The smallest value that at least `percent` of the sorted values do not exceed.
 double rbl_percentile(const double *sorted, size_t count, size_t percent);
 
+// Up to this many samples, the interval is their whole range.
+enum { RBL_MOST_FOR_RANGE = 6 };
+
 // The median with its percentile-bootstrap interval, computed exactly rather than by resampling.
 // One sample gives no interval.
 rbl_estimate rbl_estimate_median(const double *samples, size_t count);

@@ -72,9 +72,10 @@ static void put_interval(line *at, const char *name, rbl_estimate estimate) {
 }
 
 static void put_speedup(line *at, const rbl_group *group, const rbl_row *row, const char *name) {
-    const rbl_row *baseline = row->repeats ? rbl_group_baseline(group, row, name) : NULL;
+    const rbl_row *baseline = row->repeats ? rbl_group_baseline(group, name) : NULL;
     const rbl_ratio ratio = rbl_row_ratio(baseline ? baseline : &(rbl_row){0}, row, RBL_STEP_MS);
     put_text(at, "baseline", baseline ? baseline->label : "");
+    put_number(at, "baseline_threads", baseline ? (double)baseline->threads : NAN);
     put_number(at, "speedup", ratio.estimate.value);
     put_interval(at, "speedup", ratio.estimate);
     put_text(at, "speedup_verdict",
@@ -108,6 +109,7 @@ static void put_row(line at, const rbl_group *group, const rbl_row *row, const G
     put_number(&at, "deterministic", rbl_record_number(row->record, "deterministic"));
     put_text(&at, "outcome_hash", rbl_record_text(row->record, "outcome_hash"));
     put_text(&at, "reason", rbl_record_text(row->record, "reason"));
+    put_text(&at, "earlier_failure", rbl_record_text(row->record, "earlier_failure"));
     for (guint i = 0; i < metrics->len; i++) {
         put_number(&at, metrics->pdata[i], rbl_row_metric(row, metrics->pdata[i], NULL));
     }

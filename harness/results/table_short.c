@@ -53,13 +53,13 @@ static GPtrArray *sort_out_metrics(const rbl_group *group, GString *caption) {
 typedef struct {
     rbl_sheet *sheet;
     const rbl_group *group;
-    const char *baseline;
+    const rbl_row *baseline;
     GPtrArray *metrics;
     bool any_approximate, any_unpaired;
 } builder;
 
 static char *show_speedup(builder *table, const rbl_row *row) {
-    const rbl_row *baseline = rbl_group_baseline(table->group, row, table->baseline);
+    const rbl_row *baseline = table->baseline;
     if (!baseline || row->repeats == 0 || baseline == row) {
         return g_strdup(baseline == row ? "baseline" : "");
     }
@@ -90,16 +90,24 @@ static void add_row(builder *table, const rbl_row *row, guint rank) {
         g_ptr_array_add(sheet->notes,
                         g_strdup_printf("%s, threads=%d: %s", row->label, row->threads,
                                         rbl_record_text(row->record, "reason")));
+    } else if (*rbl_record_text(row->record, "earlier_failure")) {
+        g_ptr_array_add(sheet->notes,
+                        g_strdup_printf("%s, threads=%d: an earlier try ended as %s", row->label,
+                                        row->threads,
+                                        rbl_record_text(row->record, "earlier_failure")));
     }
 }
 
 static void fill(builder *table) {
-    static const char *const HEADINGS[] = {"rank",     "algorithm", "threads", "status",
-                                           "setup_ms", "step_ms",   "p99_ms",  "max_ms",
-                                           "peak_mb",  "speed-up"};
+    static const char *const HEADINGS[] = {"rank",    "algorithm", "threads", "status", "setup_ms",
+                                           "step_ms", "p99_ms",    "max_ms",  "peak_mb"};
     for (size_t i = 0; i < G_N_ELEMENTS(HEADINGS); i++) {
-        rbl_sheet_add_column(table->sheet, HEADINGS[i], i == 1 || i == 3 || i == 9);
+        rbl_sheet_add_column(table->sheet, HEADINGS[i], i == 1 || i == 3);
     }
+    g_autofree char *speedup = table->baseline
+                                   ? g_strconcat("speed-up over ", table->baseline->algorithm, NULL)
+                                   : g_strdup("speed-up");
+    rbl_sheet_add_column(table->sheet, speedup, true);
     for (guint i = 0; i < table->metrics->len; i++) {
         rbl_sheet_add_column(table->sheet, table->metrics->pdata[i], false);
     }
@@ -127,20 +135,26 @@ void rbl_table_write_short(const rbl_results *results, rbl_table_format format,
     const rbl_markup markup = format == RBL_TABLE_MARKDOWN ? RBL_MARKDOWN
                               : format == RBL_TABLE_LATEX  ? RBL_LATEX
                                                            : RBL_PLAIN;
-    builder table = {.baseline = baseline};
+    builder table = {0};
     for (guint i = 0; i < results->groups->len; i++) {
         table.group = rbl_results_group(results, i);
         g_autoptr(GString) caption = g_string_new(NULL);
         g_autoptr(GPtrArray) metrics = sort_out_metrics(table.group, caption);
         g_autoptr(rbl_sheet) sheet = rbl_sheet_new(table.group->title, caption->str);
+        table.baseline = rbl_group_baseline(table.group, baseline);
+        if (baseline && !table.baseline) {
+            g_ptr_array_add(
+                sheet->notes,
+                g_strdup_printf("%s has no ok trial here, so there are no speed-ups", baseline));
+        }
         table.metrics = metrics;
         table.sheet = sheet;
         fill(&table);
         rbl_sheet_write(sheet, markup, out);
     }
-    rbl_markup_write_note("Medians over the repeats. Speed-ups are of step_ms, with 95% intervals; "
-                          "trials that tie share a rank.",
-                          markup, out);
+    g_autofree char *confidence = rbl_results_confidence(results);
+    g_autofree char *note = g_strconcat(confidence, " Speed-ups and ranks are by step_ms.", NULL);
+    rbl_markup_write_note(note, markup, out);
     if (table.any_approximate) {
         rbl_markup_write_note("~ approximate: read its error beside its time.", markup, out);
     }

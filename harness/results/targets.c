@@ -8,17 +8,65 @@
 
 enum { SCENARIO, ALGORITHM, THREADS };
 
+static gint compare_words(gconstpointer a, gconstpointer b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static char *with_sorted_params(const char *text) {
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    const guint count = g_strv_length(words);
+    guint first = 0;
+    while (first < count && !strchr(words[first], '=')) {
+        first++;
+    }
+    qsort(words + first, count - first, sizeof *words, compare_words);
+    return g_strjoinv(" ", words);
+}
+
+char *rbl_targets_row_name(const char *title, const char *label) {
+    g_autofree char *scenario = with_sorted_params(title);
+    g_autofree char *algorithm = with_sorted_params(label);
+    return g_strconcat(scenario, ": ", algorithm, NULL);
+}
+
 // What `over` leaves out is the same as in `of`.
-static const rbl_row *find_row(const rbl_results *results, const rbl_value *side,
-                               const rbl_value *of) {
-    const char *title = (side[SCENARIO].present ? side : of)[SCENARIO].text;
-    const char *label = (side[ALGORITHM].present ? side : of)[ALGORITHM].text;
-    const double threads = (side[THREADS].present ? side : of)[THREADS].number;
+static const rbl_value *field_of(const rbl_value *values, size_t side, size_t field) {
+    return &values[(values[side + field].present ? side : RBL_TARGET_OF) + field];
+}
+
+static char *name_of_side(const rbl_value *values, size_t side) {
+    return rbl_targets_row_name(field_of(values, side, SCENARIO)->text,
+                                field_of(values, side, ALGORITHM)->text);
+}
+
+bool rbl_targets_check(const rbl_settings *suite, const GPtrArray *rows, GError **error) {
+    const GPtrArray *targets = suite->values[RBL_SUITE_TARGETS].records;
+    for (guint i = 0; targets && i < 2 * targets->len; i++) {
+        const rbl_settings *target = targets->pdata[i / 2];
+        g_autofree char *name =
+            name_of_side(target->values, i % 2 ? RBL_TARGET_OVER : RBL_TARGET_OF);
+        bool known = false;
+        for (guint k = 0; !known && k < rows->len; k++) {
+            known = strcmp(rows->pdata[k], name) == 0;
+        }
+        if (!known) {
+            g_autofree char *hint = rbl_suggest_from(name, rows);
+            return rbl_refuse(error, "%s: the suite does not run '%s'; %.300s", target->place, name,
+                              hint);
+        }
+    }
+    return true;
+}
+
+static const rbl_row *find_row(const rbl_results *results, const rbl_value *values, size_t side) {
+    g_autofree char *wanted = name_of_side(values, side);
     for (guint i = 0; i < results->groups->len; i++) {
         const rbl_group *group = rbl_results_group(results, i);
-        for (guint k = 0; strcmp(group->title, title) == 0 && k < group->rows->len; k++) {
+        for (guint k = 0; k < group->rows->len; k++) {
             const rbl_row *row = rbl_group_row(group, k);
-            if (strcmp(row->label, label) == 0 && row->threads == threads && row->repeats > 0) {
+            g_autofree char *name = rbl_targets_row_name(group->title, row->label);
+            if (strcmp(name, wanted) == 0 && row->repeats > 0 &&
+                row->threads == field_of(values, side, THREADS)->number) {
                 return row;
             }
         }
@@ -26,22 +74,21 @@ static const rbl_row *find_row(const rbl_results *results, const rbl_value *side
     return NULL;
 }
 
-static rbl_estimate measure_target(const rbl_results *results, const rbl_value *values) {
+static rbl_ratio measure_target(const rbl_results *results, const rbl_value *values) {
     rbl_measure measure = 0;
     while (strcmp(rbl_measure_name(measure), values[RBL_TARGET_COLUMN].text) != 0) {
         measure++;
     }
-    const rbl_value *of = &values[RBL_TARGET_OF];
-    const rbl_value *over = &values[RBL_TARGET_OVER];
-    const rbl_row *numerator = find_row(results, of, of);
-    const rbl_row *denominator = find_row(results, over, of);
+    const rbl_row *numerator = find_row(results, values, RBL_TARGET_OF);
+    const rbl_row *denominator = find_row(results, values, RBL_TARGET_OVER);
     if (!numerator || !denominator) {
-        return (rbl_estimate){NAN, NAN, NAN};
+        return (rbl_ratio){{NAN, NAN, NAN}, true};
     }
+    const rbl_value *over = &values[RBL_TARGET_OVER];
     const bool is_ratio =
         over[SCENARIO].present || over[ALGORITHM].present || over[THREADS].present;
-    return is_ratio ? rbl_row_ratio(numerator, denominator, measure).estimate
-                    : numerator->estimates[measure];
+    return is_ratio ? rbl_row_ratio(numerator, denominator, measure)
+                    : (rbl_ratio){numerator->estimates[measure], true};
 }
 
 static const char *judge(rbl_estimate found, bool at_least, double bound) {
@@ -70,7 +117,8 @@ void rbl_targets_write(const rbl_settings *suite, const rbl_results *results, FI
         const rbl_value *values = ((const rbl_settings *)targets->pdata[i])->values;
         const bool at_least = values[RBL_TARGET_AT_LEAST].present;
         const double bound = values[at_least ? RBL_TARGET_AT_LEAST : RBL_TARGET_AT_MOST].number;
-        const rbl_estimate found = measure_target(results, values);
+        const rbl_ratio ratio = measure_target(results, values);
+        const rbl_estimate found = ratio.estimate;
         rbl_sheet_take(sheet, rbl_printable(values[RBL_TARGET_NAME].text));
         rbl_sheet_take(sheet, g_strdup(values[RBL_TARGET_COLUMN].text));
         rbl_sheet_take(sheet,
@@ -78,7 +126,8 @@ void rbl_targets_write(const rbl_settings *suite, const rbl_results *results, FI
         rbl_sheet_take(sheet, g_strdup(rbl_round_off(found.value).text));
         rbl_sheet_take(sheet, g_strdup(rbl_round_off(found.low).text));
         rbl_sheet_take(sheet, g_strdup(rbl_round_off(found.high).text));
-        rbl_sheet_take(sheet, g_strdup(judge(found, at_least, bound)));
+        rbl_sheet_take(sheet, g_strconcat(judge(found, at_least, bound),
+                                          ratio.paired ? "" : " (not timed in one run)", NULL));
     }
     fputc('\n', out);
     rbl_sheet_write(sheet, RBL_PLAIN, out);

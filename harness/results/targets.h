@@ -7,6 +7,13 @@
 
 #include <stdio.h>
 
+// How a target names a row, whatever the order of its parameters.
+char *rbl_targets_row_name(const char *title, const char *label);
+
+// Refuses a target that names none of `rows`. Thread counts depend on the machine, and are not
+// checked.
+bool rbl_targets_check(const rbl_settings *suite, const GPtrArray *rows, GError **error);
+
 // Writes nothing if the suite has no targets.
 void rbl_targets_write(const rbl_settings *suite, const rbl_results *results, FILE *out);
 

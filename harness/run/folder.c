@@ -1,5 +1,6 @@
 #include "harness/run/folder.h"
 
+#include "harness/results/results.h"
 #include "harness/run/provenance.h"
 
 static rbl_record *first_run(const rbl_store *store, GError **error) {
@@ -32,18 +33,14 @@ static rbl_store *open_default(const rbl_plan *plan, GError **error) {
     }
 }
 
-static char *label_of(const char *family, const char *scenario, const char *params) {
-    return g_strdup_printf("%s/%s%s%s", family, scenario, *params ? " " : "", params);
-}
-
 static bool check_cases(const rbl_store *store, const rbl_plan *plan, GError **error) {
     g_autoptr(GHashTable) planned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < plan->cases->len; i++) {
         rbl_case *subject = plan->cases->pdata[i];
-        g_hash_table_insert(
-            planned,
-            label_of(subject->family->schema->family, subject->scenario->name, subject->params),
-            subject->id.text);
+        g_hash_table_insert(planned,
+                            rbl_case_title(subject->family->schema->family, subject->scenario->name,
+                                           subject->params),
+                            subject->id.text);
     }
     g_autoptr(GPtrArray) ids = rbl_store_ids(store, RBL_CASES);
     for (guint i = 0; i < ids->len; i++) {
@@ -52,13 +49,13 @@ static bool check_cases(const rbl_store *store, const rbl_plan *plan, GError **e
             return false;
         }
         g_autofree char *label =
-            label_of(rbl_record_text(stored, "family"), rbl_record_text(stored, "scenario"),
-                     rbl_record_text(stored, "params"));
+            rbl_case_title(rbl_record_text(stored, "family"), rbl_record_text(stored, "scenario"),
+                           rbl_record_text(stored, "params"));
         const char *id = g_hash_table_lookup(planned, label);
         if (id && strcmp(id, ids->pdata[i]) != 0) {
             return rbl_refuse(error,
-                              "%s: it holds results of %s from before that scenario or its input "
-                              "changed; give another folder with -o",
+                              "%s: it holds results of %s with other settings or another input; "
+                              "give another folder with -o",
                               rbl_store_folder(store), label);
         }
     }

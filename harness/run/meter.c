@@ -178,18 +178,28 @@ void rbl_meter_record(rbl_meter *meter, size_t metric, double value) {
 static double reduce(const rbl_meter *meter, const rbl_metric *metric) {
     const size_t steps = meter->job->steps;
     const double *series = meter->metrics + (size_t)(metric - meter->family->metrics) * steps;
-    double value = series[0];
-    for (size_t i = 1; metric->reduction != RBL_ONCE && i < steps; i++) {
-        value = metric->reduction == RBL_SUM                         ? value + series[i]
-                : metric->reduction == RBL_MAX && series[i] <= value ? value
-                                                                     : series[i];
+    if (metric->reduction == RBL_ONCE || metric->reduction == RBL_LAST) {
+        return series[metric->reduction == RBL_ONCE ? 0 : steps - 1];
     }
-    return value;
+    double sum = 0;
+    double least = INFINITY;
+    double most = -INFINITY;
+    for (size_t i = 0; i < steps; i++) {
+        if (isnan(series[i])) {
+            return NAN;
+        }
+        sum += series[i];
+        least = fmin(least, series[i]);
+        most = fmax(most, series[i]);
+    }
+    const double values[] = {
+        [RBL_SUM] = sum, [RBL_MEAN] = sum / (double)steps, [RBL_MIN] = least, [RBL_MAX] = most};
+    return values[metric->reduction];
 }
 
 static void check_expectations(rbl_meter *meter) {
     const GArray *all = meter->job->scenario->expectations;
-    for (guint i = 0; meter->job->algorithm->exact && i < all->len; i++) {
+    for (guint i = 0; meter->job->exact && i < all->len; i++) {
         const rbl_expectation *each = &g_array_index(all, rbl_expectation, i);
         const double value = reduce(meter, rbl_family_metric(meter->family, each->metric));
         if (!(fabs(value - each->value) <= each->within * fabs(each->value))) {

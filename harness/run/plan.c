@@ -1,5 +1,6 @@
 #include "harness/run/plan.h"
 
+#include "harness/results/targets.h"
 #include "harness/run/machine.h"
 #include "harness/run/sweep.h"
 #include "harness/run/target.h"
@@ -48,7 +49,8 @@ static double choose(const context *in, double requested, size_t suite_key, doub
 }
 
 static bool choose_threads(const context *in, GArray *threads, GError **error) {
-    static const rbl_key KEY = {"threads", .type = RBL_KEY_WHOLE, .min = 1, .max = RBL_MAX_THREADS};
+    static const rbl_key KEY = {"threads (if not 'all')", .type = RBL_KEY_WHOLE, .min = 1,
+                                .max = RBL_MAX_THREADS};
     const GArray *words = in->request->threads;
     if (words->len == 0 && in->run) {
         const GArray *own = in->run->values[RBL_RUN_THREADS].words;
@@ -171,6 +173,11 @@ static bool check_effect(const context *in, const GArray *sets, GError **error) 
     return true;
 }
 
+// The command line may rightly leave a suite's key or target with nothing to do.
+static bool is_as_written(const context *in) {
+    return in->request->algorithms->len + in->request->sets->len + in->request->threads->len == 0;
+}
+
 static bool add_run(context *in, GError **error) {
     const rbl_value *values = in->run->values;
     const rbl_word target = {values[RBL_RUN_SCENARIO].text, values[RBL_RUN_SCENARIO].place};
@@ -184,12 +191,23 @@ static bool add_run(context *in, GError **error) {
                    : add_scenario(in, files->pdata[i], NULL, error);
     }
 
-    // The command line may rightly leave a suite's key with nothing to do.
-    const bool as_written = in->request->algorithms->len == 0 && in->request->sets->len == 0;
     return fine &&
            check_names(in, first_family, values[RBL_RUN_ALGORITHMS].words,
                        values[RBL_RUN_SET].entries, error) &&
-           (!as_written || check_effect(in, values[RBL_RUN_SET].entries, error));
+           (!is_as_written(in) || check_effect(in, values[RBL_RUN_SET].entries, error));
+}
+
+static bool check_targets(const rbl_plan *plan, const rbl_settings *suite, GError **error) {
+    g_autoptr(GPtrArray) rows = rbl_names_new();
+    for (guint i = 0; suite->values[RBL_SUITE_TARGETS].present && i < plan->trials->len; i++) {
+        const rbl_trial *trial = &g_array_index(plan->trials, rbl_trial, i);
+        const rbl_case *subject = trial->subject;
+        g_autofree char *title = rbl_case_title(subject->family->schema->family,
+                                                subject->scenario->name, subject->params);
+        g_autofree char *label = rbl_trial_label(trial->algorithm->name, trial->params);
+        g_ptr_array_add(rows, rbl_targets_row_name(title, label));
+    }
+    return rbl_targets_check(suite, rows, error);
 }
 
 static bool add_suite(context *in, const rbl_yaml *yaml, GError **error) {
@@ -214,16 +232,17 @@ static bool add_suite(context *in, const rbl_yaml *yaml, GError **error) {
         within.run = runs->pdata[i];
         fine = add_run(&within, error);
     }
-    return fine;
+    return fine && (!is_as_written(in) || check_targets(plan, suite, error));
 }
 
 static bool add_input(context *in, const rbl_word *target, GError **error) {
     const char *path = in->request->input;
     const rbl_family *family = rbl_family_find(target->text);
     if (!family || !family->schema->input_key) {
-        return rbl_refuse(
-            error, "--input needs a family as the target, as in 'rubble run %s --input FILE'",
-            rbl_families()[0]->schema->family);
+        return rbl_refuse(error,
+                          "--input needs a family as the target, and '%.60s' is not one; it takes "
+                          "one file, as in 'rubble run %s --input FILE'",
+                          target->text, rbl_families()[0]->schema->family);
     }
     rbl_inputs *inputs = in->planner.plan->inputs;
     g_autoptr(rbl_yaml) yaml =

@@ -11,9 +11,8 @@
 static const struct {
     const char *field, *meaning;
 } DECISIVE[] = {
-    {"program", "build of Rubble"},
-    {"cpu", "processor"},
-    {"simd", "SIMD path"},
+    {"program", "build of Rubble"},        {"cpu", "processor"},
+    {"cores", "number of usable cores"},   {"simd", "SIMD path"},
     {"libraries", "version of a library"},
 };
 
@@ -80,18 +79,26 @@ rbl_record *rbl_provenance_new(char *const *arguments, rbl_simd simd, GError **e
     return record;
 }
 
+// A field is either text or a number.
+static char *value_of(const rbl_record *provenance, const char *field) {
+    return g_strdup_printf("%s %g\n", rbl_record_text(provenance, field),
+                           rbl_record_number(provenance, field));
+}
+
 rbl_id rbl_provenance_id(const rbl_record *provenance) {
     g_autoptr(GString) identity = g_string_new(NULL);
     for (size_t i = 0; i < RBL_COUNT(DECISIVE); i++) {
-        g_string_append_printf(identity, "%s\n", rbl_record_text(provenance, DECISIVE[i].field));
+        g_autofree char *value = value_of(provenance, DECISIVE[i].field);
+        g_string_append(identity, value);
     }
     return rbl_id_of(identity->str, identity->len);
 }
 
 const char *rbl_provenance_difference(const rbl_record *a, const rbl_record *b) {
     for (size_t i = 0; i < RBL_COUNT(DECISIVE); i++) {
-        const char *field = DECISIVE[i].field;
-        if (strcmp(rbl_record_text(a, field), rbl_record_text(b, field)) != 0) {
+        g_autofree char *one = value_of(a, DECISIVE[i].field);
+        g_autofree char *other = value_of(b, DECISIVE[i].field);
+        if (strcmp(one, other) != 0) {
             return DECISIVE[i].meaning;
         }
     }

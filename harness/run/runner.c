@@ -1,6 +1,7 @@
 #include "harness/run/runner.h"
 
 #include "algorithms/core/random.h"
+#include "harness/results/results.h"
 #include "harness/run/folder.h"
 #include "harness/run/machine.h"
 #include "harness/run/process.h"
@@ -14,6 +15,9 @@ typedef struct {
     rbl_record *record;     // NULL until the judged pass is done
     double seconds;         // of its latest pass in this run; 0 if none
     uint64_t case_lot, lot; // its place in a shuffled round
+    char *earlier_failure;  // if this is a retry
+    bool unsaved; // a retry that has yet to make a pass, which it must, however many it has
+    bool halted;  // it passed a limit while adding repeats to a finished trial
 } task;
 
 // Sums over the tasks, kept up to date so that progress costs nothing in a long plan.
@@ -39,8 +43,9 @@ static size_t passes_left(const task *work) {
         return 1 + work->trial->repeats;
     }
     const size_t done = rbl_trial_record_repeats(work->record);
-    const bool going = rbl_trial_record_verdict(work->record) == RBL_VERDICT_OK;
-    return going && done < work->trial->repeats ? work->trial->repeats - done : 0;
+    const size_t wanted = MAX(work->trial->repeats, done + work->unsaved);
+    const bool going = rbl_trial_record_verdict(work->record) == RBL_VERDICT_OK && !work->halted;
+    return going && done < wanted ? wanted - done : 0;
 }
 
 static void count_in(workload *left, const task *work) {
@@ -57,10 +62,11 @@ static void count_out(workload *left, const task *work) {
 
 static char *describe(const rbl_trial *trial) {
     const rbl_case *subject = trial->subject;
-    return g_strdup_printf("%s/%s%s%s, %s%s%s, %d thread%s", subject->family->schema->family,
-                           subject->scenario->name, *subject->params ? " " : "", subject->params,
-                           trial->algorithm->name, *trial->params ? " " : "", trial->params,
-                           trial->threads, trial->threads == 1 ? "" : "s");
+    g_autofree char *title =
+        rbl_case_title(subject->family->schema->family, subject->scenario->name, subject->params);
+    g_autofree char *label = rbl_trial_label(trial->algorithm->name, trial->params);
+    return g_strdup_printf("%s, %s, %d thread%s", title, label, trial->threads,
+                           trial->threads == 1 ? "" : "s");
 }
 
 static void show_progress(const runner *self, const task *work) {
@@ -135,6 +141,26 @@ static bool launch(const runner *self, const task *work, rbl_pass *pass, GError 
     return rbl_pass_run(&order, pass, error);
 }
 
+// A tighter limit, or a busier machine, says nothing against the repeats that were finished.
+static bool spares_finished(const task *work, const rbl_pass *pass) {
+    const rbl_verdict verdict = rbl_trial_record_verdict(pass->report);
+    return work->record && !work->unsaved &&
+           (verdict == RBL_VERDICT_TIMEOUT || verdict == RBL_VERDICT_OUT_OF_MEMORY) &&
+           (double)rbl_trial_record_repeats(work->record) >=
+               rbl_record_number(work->record, "planned_repeats");
+}
+
+static void announce_failure(const task *work, const rbl_record *record) {
+    const rbl_verdict verdict = rbl_trial_record_verdict(record);
+    if (rbl_verdict_is_failure(verdict)) {
+        g_autofree char *name = describe(work->trial);
+        rbl_progress_clear();
+        fprintf(stderr, "%s: %s: %s%s\n", name, rbl_verdict_name(verdict),
+                rbl_record_text(record, "reason"),
+                work->halted ? "; its earlier repeats stand" : "");
+    }
+}
+
 static bool make_pass(runner *self, task *work, GError **error) {
     show_progress(self, work);
     const int64_t started_ns = rbl_now_ns();
@@ -143,18 +169,19 @@ static bool make_pass(runner *self, task *work, GError **error) {
         return false;
     }
     count_out(&self->left, work);
-    if (work->record) {
+    work->halted = spares_finished(work, &pass);
+    if (!work->record) {
+        if (!keep_judged(self, work, &pass, error)) {
+            return false;
+        }
+    } else if (!work->halted) {
         rbl_trial_record_add(work->record, work->trial, pass.report, self->run);
-    } else if (!keep_judged(self, work, &pass, error)) {
-        return false;
     }
-    const rbl_verdict verdict = rbl_trial_record_verdict(work->record);
-    if (rbl_verdict_is_failure(verdict)) {
-        g_autofree char *name = describe(work->trial);
-        rbl_progress_clear();
-        fprintf(stderr, "%s: %s: %s\n", name, rbl_verdict_name(verdict),
-                rbl_record_text(work->record, "reason"));
+    announce_failure(work, work->halted ? pass.report : work->record);
+    if (work->earlier_failure) {
+        rbl_record_set_text(work->record, "earlier_failure", work->earlier_failure);
     }
+    work->unsaved = false;
     const bool stored =
         rbl_store_put(self->store, RBL_TRIALS, work->trial->id.text, work->record, error);
     work->seconds = (double)(rbl_now_ns() - started_ns) / 1e9;
@@ -194,6 +221,14 @@ static bool run_round(runner *self, size_t round, GError **error) {
     return going;
 }
 
+static void warn_of_looser_limits(const task *work) {
+    if (work->trial->limits.seconds < rbl_record_number(work->record, "timeout_s") ||
+        work->trial->limits.megabytes < rbl_record_number(work->record, "memory_limit_mb")) {
+        rbl_warn("passes that were finished under looser limits are kept; to hold all to the new "
+                 "ones, give a new folder with -o");
+    }
+}
+
 static bool resume(runner *self, const rbl_plan *plan, GError **error) {
     size_t finished = 0;
     for (size_t i = 0; i < self->count; i++) {
@@ -206,7 +241,10 @@ static bool resume(runner *self, const rbl_plan *plan, GError **error) {
             }
             compare_thread_counts(self, work);
             if (rbl_verdict_is_failure(rbl_trial_record_verdict(work->record))) {
-                g_clear_pointer(&work->record, rbl_record_free);
+                work->earlier_failure = rbl_trial_record_retry(&work->record);
+                work->unsaved = true;
+            } else {
+                warn_of_looser_limits(work);
             }
         }
         count_in(&self->left, work);
@@ -244,7 +282,9 @@ bool rbl_run_plan(const rbl_plan *plan, rbl_store *store, rbl_record *provenance
     *failures = 0;
     for (size_t i = 0; i < self.count; i++) {
         rbl_record *record = self.tasks[i].record;
-        *failures += record && rbl_verdict_is_failure(rbl_trial_record_verdict(record));
+        *failures += self.tasks[i].halted ||
+                     (record && rbl_verdict_is_failure(rbl_trial_record_verdict(record)));
+        g_free(self.tasks[i].earlier_failure);
         rbl_record_free(record);
     }
     g_free(self.tasks);

@@ -1,7 +1,6 @@
 #include "harness/run/sweep.h"
 
 #include "harness/run/machine.h"
-#include "scenarios/number.h"
 
 // An odometer over some of a sweep's axes.
 typedef struct {
@@ -166,10 +165,16 @@ static bool set_options(rbl_trial *trial, const combination *at, GString *params
                 continue;
             }
             const rbl_word *value = value_of(at, i);
-            if (!rbl_key_parse_number(&key, value->text, value->place, &trial->options[k], error)) {
+            rbl_value parsed = {0};
+            const bool fine = rbl_value_parse(&parsed, &key, value->text,
+                                              (rbl_origin){.place = value->place}, error);
+            trial->options[k] = parsed.number;
+            rbl_value_clear(&parsed);
+            if (!fine) {
                 return false;
             }
-            append_param(params, name, rbl_number_write(trial->options[k]).text);
+            g_autofree char *shown = rbl_option_show(&algorithm->options[k], trial->options[k]);
+            append_param(params, name, shown);
         }
     }
     return true;

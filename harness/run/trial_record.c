@@ -1,7 +1,5 @@
 #include "harness/run/trial_record.h"
 
-#include "scenarios/number.h"
-
 void rbl_trial_record_fail(rbl_record *record, rbl_verdict verdict, const char *reason) {
     rbl_record_set_text(record, "status", rbl_verdict_name(verdict));
     rbl_record_set_text(record, "reason", reason);
@@ -16,6 +14,18 @@ size_t rbl_trial_record_repeats(const rbl_record *record) {
     return setups ? setups->shape.extent[0] : 0;
 }
 
+char *rbl_trial_record_retry(rbl_record **record) {
+    char *note = g_strconcat(rbl_record_text(*record, "status"), ": ",
+                             rbl_record_text(*record, "reason"), NULL);
+    if (rbl_trial_record_repeats(*record) > 0 &&
+        rbl_trial_record_verdict(*record) != RBL_VERDICT_WRONG) {
+        rbl_trial_record_fail(*record, RBL_VERDICT_OK, "");
+    } else {
+        g_clear_pointer(record, rbl_record_free);
+    }
+    return note;
+}
+
 rbl_record *rbl_trial_record_new(const rbl_trial *trial, const rbl_record *report) {
     const rbl_about *algorithm = trial->algorithm;
     rbl_record *record = rbl_record_new();
@@ -24,7 +34,7 @@ rbl_record *rbl_trial_record_new(const rbl_trial *trial, const rbl_record *repor
     rbl_record_set_text(record, "params", trial->params);
     rbl_record_set_number(record, "threads", trial->threads);
     rbl_record_set_number(record, "position", (double)trial->position);
-    rbl_record_set_number(record, "exact", algorithm->exact);
+    rbl_record_set_number(record, "exact", rbl_is_exact(algorithm, trial->options));
     rbl_record_set_number(record, "peer", algorithm->peer);
     rbl_record_set_number(record, "threaded", algorithm->threaded);
     rbl_record_set_number(record, "deterministic", !algorithm->varies);
@@ -33,8 +43,8 @@ rbl_record *rbl_trial_record_new(const rbl_trial *trial, const rbl_record *repor
     rbl_record_set_number(record, "memory_limit_mb", trial->limits.megabytes);
     g_autoptr(GString) options = g_string_new(NULL);
     for (size_t i = 0; i < algorithm->option_count; i++) {
-        g_string_append_printf(options, "%s%s=%s", i ? " " : "", algorithm->options[i].name,
-                               rbl_number_write(trial->options[i]).text);
+        g_autofree char *value = rbl_option_show(&algorithm->options[i], trial->options[i]);
+        g_string_append_printf(options, "%s%s=%s", i ? " " : "", algorithm->options[i].name, value);
     }
     rbl_record_set_text(record, "options", options->str);
 

@@ -79,7 +79,7 @@ static bool carry_out(const rbl_record *order, const rbl_family *family,
     rbl_memory memory = {.limit = (size_t)(limits.megabytes * RBL_MEGABYTE)};
     g_autoptr(rbl_record) problem = rbl_record_new();
     g_autoptr(rbl_record) outcome = rbl_record_new();
-    const rbl_job job = {
+    rbl_job job = {
         .scenario = scenario,
         .algorithm = rbl_family_algorithm(family, rbl_record_text(order, "algorithm")),
         .context = {.memory = &memory,
@@ -91,6 +91,7 @@ static bool carry_out(const rbl_record *order, const rbl_family *family,
         .problem = rbl_record_number(order, "wants_problem") != 0 ? problem : NULL,
         .outcome = outcome,
     };
+    job.exact = rbl_is_exact(job.algorithm, job.context.options);
     rbl_meter *meter = rbl_meter_new(family, &job, limits, beacon);
     family->run(&job, meter);
     g_autoptr(rbl_record) report = rbl_meter_finish(meter);
@@ -103,6 +104,7 @@ int rbl_worker_main(void) {
     // Die with the parent, and leave no core files: a crash is a result, and may recur often.
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    prctl(PR_SET_NAME, "rubble-trial");
     rbl_silence_warnings();
 
     rbl_beacon *beacon =

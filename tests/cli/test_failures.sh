@@ -39,6 +39,7 @@ test_failed_trials_are_retried_and_memory_outside_the_allocator_counts() {
     before=$(query r '.[1].step_ms')
     exits 0 faulty "${TOWER[@]}" -r 1 -a hoards,flood --memory 2000
     same "$(query r '[.[0].status, .[0].peak_mb >= 400, .[0].peak_mb < 520, .[1].step_ms]')" "[\"ok\",true,true,$before]"
+    same "$(query r '.[0].earlier_failure')" "out-of-memory: could not fit in 200 MB at step 2"
 }
 
 # The world and the judge take 8 MB each here, and the algorithm about 2.

@@ -26,7 +26,7 @@ test_real_vox_files_give_their_counts() {
     [ -d "$folder" ] || skip "no folder of real files"
     while read -r name size voxels by_faces by_corners; do
         counts_are "$folder/$name" 6 "$voxels" "$by_faces" --set steps=3
-        same "$(query r '.[0] | "\(.size_x)x\(.size_y)x\(.size_z)"')" "$size"
+        same "$(query r '.[-1] | "\(.size_x)x\(.size_y)x\(.size_z)"')" "$size"
         counts_are "$folder/$name" 26 "$voxels" "$by_corners" --set steps=3 -a brick-graph
     done <<END
 test_multiple_model_scene.vox 106x106x16 12926 46 46
@@ -121,6 +121,13 @@ test_a_new_family_needs_only_its_declaration() {
     same "$(query r 'map([.sum, .sum_error, .size_x])')" '[[55,0,null],[50,5,null],[5050,0,null],[5000,50,null],[null,null,8]]'
     [ -s r/figures/counting-sums-growth-count.png ]
     holds r/figures/counting-sums-count-10-error.gp sum_error
+}
+
+test_an_option_can_make_an_exact_algorithm_approximate() {
+    printf 'family: counting\nexpect: {sum: 5050}\n' >sums.yaml
+    exits 0 faulty run sums.yaml -a formula -r 2 --set formula.precision=full,rough --no-figures -o r
+    same "$(query r 'map([.params, .exact, .sum])')" '[["formula.precision=full",1,5050],["formula.precision=rough",0,5000]]'
+    holds out "with their range (a 50% interval)"
 }
 
 test_a_terminal_gets_a_bar() {

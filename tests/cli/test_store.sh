@@ -119,6 +119,25 @@ test_two_runs_into_one_folder_take_turns() {
     same "$(query s 'map(.repeats)')" "[4,4,4,4,4,4]"
 }
 
+test_a_limit_passed_while_adding_repeats_spares_the_finished_ones() {
+    local run=(run voxel/city --set size=100 -a flood --no-figures -o r) before
+    exits 0 rubble "${run[@]}" -r 2
+    before=$(query r .)
+    exits 1 rubble "${run[@]}" -r 3 --timeout 0.001
+    holds err "its earlier repeats stand"
+    holds err "looser limits"
+    same "$(query r .)" "$before"
+}
+
+test_repeats_on_other_cores_are_not_pooled() {
+    [ "$(nproc)" -gt 1 ] || skip "one core"
+    local run=(run voxel/ring --set size=8 -a flood --no-figures -o r) cpu
+    cpu=$(taskset -cp $$ | sed 's/.*: //; s/[-,].*//')
+    exits 0 taskset -c "$cpu" "$BUILD/rubble" "${run[@]}" -r 1
+    exits 2 rubble "${run[@]}" -r 2
+    holds err "another number of usable cores"
+}
+
 test_times_from_different_runs_are_marked() {
     exits 0 rubble run voxel/ring --set size=16 -a flood -r 2 --no-figures -o r
     exits 0 rubble run voxel/ring --set size=16 -a brick-graph -r 2 --no-figures -o r
@@ -136,7 +155,7 @@ test_stale_results_never_pass_as_fresh() {
 
     cp -f "$DATA/pack-frames.vox" a.vox
     exits 2 rubble "${run[@]}" -o results/voxel-a
-    holds err "before that scenario or its input changed"
+    holds err "other settings or another input"
     exits 0 rubble "${run[@]}"
     same "$(query results/voxel-a-2 '.[0].components')" 1
     cmp before.h5 results/voxel-a/results.h5

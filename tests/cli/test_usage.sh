@@ -40,7 +40,7 @@ test_bad_options_are_refused() {
     refuses "too few arguments" run
     refuses "-r needs a value" run voxel -r
     refuses "repeats is '0'" run voxel -r 0
-    refuses "threads is 'two'" run voxel -t 1,two
+    refuses "(if not 'all') is 'two'" run voxel -t 1,two
     refuses "timeout is '-1'" run voxel --timeout -1
     refuses "write KEY=VALUE" run voxel --set size
     refuses "set twice" run voxel --set size=8 --set size=9
@@ -65,8 +65,11 @@ test_faulty_files_are_refused_with_their_place() {
     refuses "a.yaml:2:7: gone.vox: cannot be read" run a.yaml
     printf 'runs:\n  - scenario: voxel/city\n    algorithms: [flod]\n' >a.yaml
     refuses "a.yaml:3:18: unknown algorithm 'flod'" run a.yaml
-    printf 'runs:\n  - scenario: a.yaml\n' >a.yaml
-    refuses "is a suite" run a.yaml
+    printf 'runs:\n  - scenario: a.yaml\n' >a.yaml    refuses "is a suite" run a.yaml
+    printf 'runs: [{scenario: voxel/city}]\ntargets:\n' >a.yaml
+    echo '  - {name: a, of: {scenario: voxel/city, algorithm: flod}, at_most: 1}' >>a.yaml
+    refuses "a.yaml:3:5: the suite does not run 'voxel/city: flod'; did you mean 'voxel/city: flood'?" run a.yaml
+
 }
 
 # Appends a little-endian number for each argument.

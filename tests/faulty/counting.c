@@ -32,14 +32,27 @@ static const rbl_metric METRICS[] = {
 
 typedef struct {
     rbl_about about;
-    double (*add_up)(double count);
+    double (*add_up)(double count, const double *options);
 } algorithm;
 
-static double by_formula(double count) { return count * (count + 1) / 2; }
-static double by_area(double count) { return count * count / 2; }
+static const rbl_option OPTIONS[] = {
+    {"precision", "rough drops a term", .choices = (const char *const[]){"full", "rough", NULL}}};
+
+static bool is_full(const double *options) { return options[0] == 0; }
+
+static double by_formula(double count, const double *options) {
+    return count * (count + is_full(options)) / 2;
+}
+
+static double by_area(double count, const double *options) {
+    (void)options;
+    return count * count / 2;
+}
 
 static const algorithm ALGORITHMS[] = {
-    {{"formula", "the closed form", .exact = true}, by_formula},
+    {{"formula", "the closed form", .exact = true, .options = OPTIONS, .option_count = 1,
+      .stays_exact = is_full},
+     by_formula},
     {{"area", "half the square"}, by_area},
 };
 
@@ -52,7 +65,7 @@ static void judge(const rbl_job *job, rbl_meter *meter, double count, double sum
     for (int number = 1; number <= count; number++) {
         right += number;
     }
-    if (job->algorithm->exact && sum != right) {
+    if (job->exact && sum != right) {
         rbl_meter_fail(meter, RBL_VERDICT_WRONG, "the sum is %g, not %g", sum, right);
     }
     rbl_meter_record(meter, METRIC_SUM, sum);
@@ -65,7 +78,7 @@ static void run(const rbl_job *job, rbl_meter *meter) {
     bool going = rbl_meter_stop(meter, RBL_OK);
     for (size_t step = 0; going && step < job->steps; step++) {
         rbl_meter_start(meter, RBL_PHASE_STEP);
-        const double sum = ((const algorithm *)job->algorithm)->add_up(count);
+        const double sum = ((const algorithm *)job->algorithm)->add_up(count, job->context.options);
         going = rbl_meter_stop(meter, RBL_OK);
         rbl_meter_hash(meter, (uint64_t)sum);
         if (going && job->judged) {

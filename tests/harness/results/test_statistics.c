@@ -52,6 +52,15 @@ static void ratios_are_paired_so_shared_drift_cancels(void **state) {
     assert_near(ratio.high, 2, 0);
 }
 
+static void few_samples_give_their_range(void **state) {
+    (void)state;
+    const double samples[] = {1, 2, 3, 4, 5, 6, 7, 8};
+    for (size_t count = 2; count <= RBL_MOST_FOR_RANGE + 1; count++) {
+        assert_near(rbl_estimate_median(samples, count).low, count <= RBL_MOST_FOR_RANGE ? 1 : 2,
+                    0);
+    }
+}
+
 static void one_sample_has_no_interval(void **state) {
     (void)state;
     const rbl_estimate one = rbl_estimate_median((double[]){7}, 1);
@@ -64,6 +73,7 @@ int main(void) {
         cmocka_unit_test(medians_and_percentiles),
         cmocka_unit_test(the_exact_bootstrap_matches_resampling),
         cmocka_unit_test(ratios_are_paired_so_shared_drift_cancels),
+        cmocka_unit_test(few_samples_give_their_range),
         cmocka_unit_test(one_sample_has_no_interval),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
