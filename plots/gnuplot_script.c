@@ -70,12 +70,11 @@ GString *rbl_gnuplot_data(const rbl_chart *chart) {
     const bool along_x = ranking || chart->kind == RBL_CHART_SCATTER;
     GString *data = g_string_new(NULL);
     if (ranking) {
-        g_string_printf(
-            data, "# %s: median, line, the median's 95%% interval (low, high), p99, maximum\n",
-            chart->x.label);
-    } else {
         g_string_printf(data,
-                        "# x: %s\n# y: %s\n# columns: x, y, the 95%% interval of %c (low, high)\n",
+                        "# %s: median, line, the median's interval (low, high), p99, maximum\n",
+                        chart->x.label);
+    } else {
+        g_string_printf(data, "# x: %s\n# y: %s\n# columns: x, y, the interval of %c (low, high)\n",
                         chart->x.label, chart->y.label, along_x ? 'x' : 'y');
     }
     for (guint i = 0; i < chart->series->len; i++) {

@@ -151,13 +151,14 @@ static int32_t occupied_height(const rbl_voxel_world *world) {
     return (int32_t)((end - 1) / rbl_voxel_index(world->size, 0, 0, 1)) + 1;
 }
 
+static const char *plural(uint64_t count) { return count == 1 ? "" : "s"; }
+
 static void write_captions(rbl_scene *scene, const rbl_voxel_replay *replay,
                            const rbl_moment *moment, int32_t block) {
     const rbl_int3 size = replay->world.size;
-    g_string_printf(
-        scene->caption,
-        "%d × %d × %d voxels, after %zu of %zu hits. What fell is drawn where it stood.", size.x,
-        size.y, size.z, moment->end, replay->hit_count);
+    g_string_printf(scene->caption,
+                    "%d × %d × %d voxels, after hit %zu of %zu. What fell is drawn where it stood.",
+                    size.x, size.y, size.z, moment->end, replay->hit_count);
     if (block > 1) {
         g_string_append_printf(scene->caption, " Each block is %d voxels a side.", block);
     }
@@ -184,10 +185,10 @@ bool rbl_voxel_draw(const rbl_moment *moment, rbl_scene *scene) {
                                       PAINT_FALLEN, FALLEN_COLOURS);
     if (moment->outcome) {
         g_string_printf(scene->note,
-                        "%" PRIu64 " island%s fell, of %" PRIu64 " voxels in all\n%" PRIu64
-                        " voxels are left floating",
-                        fallen.groups, fallen.groups == 1 ? "" : "s", fallen.voxels,
-                        floating.voxels);
+                        "fell: %" PRIu64 " island%s, %" PRIu64 " voxel%s\nleft floating: %" PRIu64
+                        " voxel%s",
+                        fallen.groups, plural(fallen.groups), fallen.voxels, plural(fallen.voxels),
+                        floating.voxels, plural(floating.voxels));
     } else {
         g_string_assign(scene->note, "in the colours of its materials");
     }

@@ -65,11 +65,11 @@ test_faulty_files_are_refused_with_their_place() {
     refuses "a.yaml:2:7: gone.vox: cannot be read" run a.yaml
     printf 'runs:\n  - scenario: voxel/city\n    algorithms: [flod]\n' >a.yaml
     refuses "a.yaml:3:18: unknown algorithm 'flod'" run a.yaml
-    printf 'runs:\n  - scenario: a.yaml\n' >a.yaml    refuses "is a suite" run a.yaml
+    printf 'runs:\n  - scenario: a.yaml\n' >a.yaml
+    refuses "is a suite" run a.yaml
     printf 'runs: [{scenario: voxel/city}]\ntargets:\n' >a.yaml
     echo '  - {name: a, of: {scenario: voxel/city, algorithm: flod}, at_most: 1}' >>a.yaml
     refuses "a.yaml:3:5: the suite does not run 'voxel/city: flod'; did you mean 'voxel/city: flood'?" run a.yaml
-
 }
 
 # Appends a little-endian number for each argument.
