@@ -16,8 +16,8 @@ typedef struct {
     double seconds;         // of its latest pass in this run; 0 if none
     uint64_t case_lot, lot; // its place in a shuffled round
     char *earlier_failure;  // if this is a retry
-    bool unsaved; // a retry that has yet to make a pass, which it must, however many it has
-    bool halted;  // it passed a limit while adding repeats to a finished trial
+    bool owes_pass;         // a retry must make at least one, however many repeats it has
+    bool halted;            // it passed a limit while adding repeats to a finished trial
 } task;
 
 // Sums over the tasks, kept up to date so that progress costs nothing in a long plan.
@@ -43,7 +43,7 @@ static size_t passes_left(const task *work) {
         return 1 + work->trial->repeats;
     }
     const size_t done = rbl_trial_record_repeats(work->record);
-    const size_t wanted = MAX(work->trial->repeats, done + work->unsaved);
+    const size_t wanted = MAX(work->trial->repeats, done + work->owes_pass);
     const bool going = rbl_trial_record_verdict(work->record) == RBL_VERDICT_OK && !work->halted;
     return going && done < wanted ? wanted - done : 0;
 }
@@ -144,7 +144,7 @@ static bool launch(const runner *self, const task *work, rbl_pass *pass, GError 
 // A tighter limit, or a busier machine, says nothing against the repeats that were finished.
 static bool spares_finished(const task *work, const rbl_pass *pass) {
     const rbl_verdict verdict = rbl_trial_record_verdict(pass->report);
-    return work->record && !work->unsaved &&
+    return work->record && !work->owes_pass &&
            (verdict == RBL_VERDICT_TIMEOUT || verdict == RBL_VERDICT_OUT_OF_MEMORY) &&
            (double)rbl_trial_record_repeats(work->record) >=
                rbl_record_number(work->record, "planned_repeats");
@@ -181,7 +181,7 @@ static bool make_pass(runner *self, task *work, GError **error) {
     if (work->earlier_failure) {
         rbl_record_set_text(work->record, "earlier_failure", work->earlier_failure);
     }
-    work->unsaved = false;
+    work->owes_pass = false;
     const bool stored =
         rbl_store_put(self->store, RBL_TRIALS, work->trial->id.text, work->record, error);
     work->seconds = (double)(rbl_now_ns() - started_ns) / 1e9;
@@ -242,7 +242,7 @@ static bool resume(runner *self, const rbl_plan *plan, GError **error) {
             compare_thread_counts(self, work);
             if (rbl_verdict_is_failure(rbl_trial_record_verdict(work->record))) {
                 work->earlier_failure = rbl_trial_record_retry(&work->record);
-                work->unsaved = true;
+                work->owes_pass = true;
             } else {
                 warn_of_looser_limits(work);
             }

@@ -1,5 +1,5 @@
 description: The voxel family's speed and memory targets, on large worlds.
-repeats: 5
+repeats: 9
 figures: [time, steps, growth, threads]
 runs:
   - scenario: voxel/city

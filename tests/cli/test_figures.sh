@@ -35,7 +35,7 @@ test_a_chart_is_rerun_with_gnuplot_alone_and_edits_are_kept() {
     exits 0 rubble plot "$DATA/format-1.h5" --format svg -o '<odd folder'
     local stem='./<odd folder/voxel-two-posts-time'
     sed -i 's/Time a step/My own words/' "$stem.gp"
-    gnuplot "$stem.gp" 2>warnings
+    LC_ALL=C.UTF-8 gnuplot "$stem.gp" 2>warnings
     same "$(cat warnings)" ""
     holds "$stem.svg" "My own words"
     exits 0 rubble plot "$DATA/format-1.h5" -o '<odd folder'
