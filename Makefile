@@ -7,7 +7,7 @@
 # make format     reformat the source
 # make clean
 #
-# WITHOUT=vigra leaves a peer out. CC, CXX, CFLAGS and LDFLAGS work as usual.
+# WITHOUT='vigra voro++' leaves peers out. CC, CXX, CFLAGS and LDFLAGS work as usual.
 
 BUILD ?= build
 CFLAGS ?= -O3 -g
@@ -19,9 +19,9 @@ SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shel
 
 # Libraries ---------------------------------------------------------------------------------------
 
-MODULES := glib-2.0 yaml-0.1 libxxhash hdf5 cairo pangocairo cgif
+MODULES := glib-2.0 yaml-0.1 libxxhash hdf5 cairo pangocairo cgif assimp qhull_r
 MODULE_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(MODULES) 2>/dev/null))
-MODULE_LIBS := $(shell pkg-config --libs $(MODULES) 2>/dev/null)
+MODULE_LIBS := $(shell pkg-config --libs $(MODULES) 2>/dev/null) -lcsv
 
 ifeq ($(filter vigra,$(WITHOUT)),)
 VIGRA_VERSION := $(shell echo VIGRA_VERSION | \
@@ -31,6 +31,15 @@ ifneq ($(VIGRA_VERSION),)
 PEER_FLAGS += -DRBL_VIGRA_VERSION=\"$(VIGRA_VERSION)\"
 PEER_WRAPPERS += algorithms/voxel/peers/vigra_label.cpp
 PEER_LIBS += -lstdc++
+endif
+
+ifeq ($(filter voro++,$(WITHOUT)),)
+HAVE_VORO := $(shell $(CXX) -E -x c++ -include voro++/config.hh /dev/null >/dev/null 2>&1 && echo 1)
+endif
+ifneq ($(HAVE_VORO),)
+PEER_FLAGS += -DRBL_HAVE_VORO
+PEER_WRAPPERS += algorithms/voronoi/peers/voro_cells.cpp
+PEER_LIBS += -lvoro++ -lstdc++
 endif
 
 # Flags -------------------------------------------------------------------------------------------
@@ -59,6 +68,7 @@ HARNESS_SOURCES := $(filter-out $(ENTRY_SOURCES),$(call find,harness plots scena
     $(PEER_SOURCES)
 SOURCES := $(LIBRARY_SOURCES) $(HARNESS_SOURCES) $(ENTRY_SOURCES)
 BUILTINS := $(call find,scenarios,*.yaml)
+BUILTIN_FILES := $(sort $(wildcard scenarios/*/cases/*))
 ARCHIVES := $(BUILD)/libharness.a $(BUILD)/librubble.a
 
 # Building ----------------------------------------------------------------------------------------
@@ -108,7 +118,7 @@ $(BUILD)/flags: FORCE
 	@$(call if_changed,echo $(call quote,$(COMPILE) $(STRICT) $(COMPILE_PEER) $(LDFLAGS)))
 
 $(BUILD)/generated/builtins.c: FORCE
-	@$(call if_changed,tools/embed.sh $(BUILTINS))
+	@$(call if_changed,tools/embed.sh $(BUILTINS) $(BUILTIN_FILES))
 
 $(BUILD)/generated/build_info.c: FORCE
 	@$(call if_changed,tools/build-info.sh $(call quote,$(CC)) $(call quote,$(CODE_FLAGS)))

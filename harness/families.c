@@ -1,8 +1,10 @@
+#include "harness/voronoi/family.h"
 #include "harness/voxel/family.h"
 
 const rbl_family *const *rbl_families(void) {
     static const rbl_family *const FAMILIES[] = {
         &rbl_voxel_family,
+        &rbl_voronoi_family,
         NULL,
     };
     return FAMILIES;

@@ -45,6 +45,7 @@ typedef struct {
     const rbl_record *problem;
     const rbl_record *outcome; // NULL for the problem as given
     size_t begin, end;
+    double progress; // through a film, from 0 to 1; 1 in a still picture
 } rbl_moment;
 
 typedef struct {
@@ -70,6 +71,7 @@ typedef struct {
     bool (*draw)(const rbl_moment *moment, rbl_scene *scene);
     bool (*export_files)(const rbl_moment *moment, const char *format, GArray *files);
     const char *const *export_formats; // NULL-terminated; the first is the default
+    bool moves; // `draw` shows motion as `progress` grows, so even one step makes a film
 } rbl_family;
 
 // The program's families, NULL-terminated. Tests link a list of their own.

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <xxhash.h>
 
@@ -36,6 +37,7 @@ rbl_input *rbl_inputs_add(rbl_inputs *inputs, const char *path, GBytes *content)
     input->path = g_strdup(path);
     input->id = rbl_id_of(g_bytes_get_data(content, NULL), g_bytes_get_size(content));
     input->content = g_bytes_ref(content);
+    input->owner = inputs;
     g_hash_table_replace(inputs->by_path, input->path, input);
     return input;
 }
@@ -51,6 +53,20 @@ rbl_input *rbl_inputs_get(rbl_inputs *inputs, const char *path, GError **error) 
     }
     g_autoptr(GBytes) content = rbl_read_file(path, RBL_MAX_INPUT_BYTES, error);
     return content ? rbl_inputs_add(inputs, path, content) : NULL;
+}
+
+// The name cannot be mistaken for a file on the disk.
+rbl_input *rbl_inputs_builtin(rbl_inputs *inputs, const rbl_builtin_file *files, const char *path) {
+    while (files->path && strcmp(files->path, path) != 0) {
+        files++;
+    }
+    g_autofree char *name = g_strconcat("(built in) ", path, NULL);
+    rbl_input *known = g_hash_table_lookup(inputs->by_path, name);
+    if (known || !files->path) {
+        return known;
+    }
+    g_autoptr(GBytes) content = g_bytes_new_static(files->text, strlen(files->text));
+    return rbl_inputs_add(inputs, name, content);
 }
 
 char *rbl_input_stored_name(const rbl_input *input) {

@@ -14,16 +14,24 @@ typedef struct {
 
 rbl_id rbl_id_of(const void *data, size_t size);
 
+typedef struct rbl_inputs rbl_inputs;
+
 typedef struct {
     char *path; // for messages
     rbl_id id;
     GBytes *content;
+    rbl_inputs *owner; // for the files that this one names in turn
 } rbl_input;
 
+// A text file that is compiled in.
 typedef struct {
+    const char *path, *text;
+} rbl_builtin_file;
+
+struct rbl_inputs {
     GHashTable *by_path; // of rbl_input
     bool sealed;         // serves only what was added, and never reads the disk
-} rbl_inputs;
+};
 
 rbl_inputs *rbl_inputs_new(bool sealed);
 void rbl_inputs_free(rbl_inputs *inputs);
@@ -32,6 +40,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(rbl_inputs, rbl_inputs_free)
 // The results live as long as `inputs`.
 rbl_input *rbl_inputs_add(rbl_inputs *inputs, const char *path, GBytes *content);
 rbl_input *rbl_inputs_get(rbl_inputs *inputs, const char *path, GError **error);
+
+// From a list that ends with an entry that has no path. NULL if it is not there.
+rbl_input *rbl_inputs_builtin(rbl_inputs *inputs, const rbl_builtin_file *files, const char *path);
 
 // "ID/basename": how a resolved scenario names the input.
 char *rbl_input_stored_name(const rbl_input *input);

@@ -107,11 +107,19 @@ static bool read_head(rbl_scenario *scenario, const rbl_settings *head, const ch
     return true;
 }
 
-// Keys go in table order, so that each `when` sees the overridden value of its key.
+// Keys go in table order, so that each `when` sees the overridden value of its key. What the file
+// says for a key that an override has ruled out is dropped.
 static bool apply_overrides(rbl_settings *settings, const rbl_override *overrides, size_t count,
                             GError **error) {
+    g_autofree bool *applied = g_new(bool, settings->count);
+    for (size_t k = 0; k < settings->count; k++) {
+        applied[k] = rbl_settings_applies(settings, &settings->keys[k]);
+    }
     for (size_t k = 0; k < settings->count; k++) {
         const rbl_key *key = &settings->keys[k];
+        if (applied[k] && !rbl_settings_applies(settings, key)) {
+            rbl_value_clear(&settings->values[k]);
+        }
         for (size_t i = 0; i < count; i++) {
             if (rbl_same_name(overrides[i].key, key->name) && rbl_settings_applies(settings, key) &&
                 !rbl_value_parse(&settings->values[k], key, overrides[i].text, overrides[i].origin,

@@ -6,6 +6,8 @@
 #include <math.h>
 #include <string.h>
 
+const char *const RBL_SWITCH_CHOICES[] = {"false", "true", NULL};
+
 static void clear_word(gpointer data) {
     rbl_word *word = data;
     g_free(word->text);
@@ -74,6 +76,12 @@ void rbl_value_clear(rbl_value *value) {
     g_clear_pointer(&value->entries, g_array_unref);
     g_clear_pointer(&value->records, g_ptr_array_unref);
     *value = (rbl_value){0};
+}
+
+void rbl_value_default(rbl_value *value, double number) {
+    if (!value->present) {
+        *value = (rbl_value){.present = true, .number = number};
+    }
 }
 
 void rbl_settings_free(rbl_settings *settings) {
@@ -177,6 +185,10 @@ static bool parse_vector(rbl_value *value, const rbl_key *key, const char *text,
 }
 
 static bool parse_choice(rbl_value *value, const rbl_key *key, const char *text, GError **error) {
+    static const char *const SWITCH_WORDS[] = {"no", "yes", "off", "on", "0", "1"};
+    for (size_t i = 0; key->choices == RBL_SWITCH_CHOICES && i < G_N_ELEMENTS(SWITCH_WORDS); i++) {
+        text = rbl_same_name(SWITCH_WORDS[i], text) ? RBL_SWITCH_CHOICES[i % 2] : text;
+    }
     for (size_t i = 0; key->choices[i]; i++) {
         if (rbl_same_name(key->choices[i], text)) {
             value->number = (double)i;
@@ -192,6 +204,10 @@ static bool parse_file(rbl_value *value, const char *text, rbl_origin origin, GE
     const bool as_is =
         !origin.folder || strcmp(origin.folder, ".") == 0 || g_path_is_absolute(text);
     g_autofree char *path = as_is ? g_strdup(text) : g_build_filename(origin.folder, text, NULL);
+    value->input = origin.files ? rbl_inputs_builtin(origin.inputs, origin.files, path) : NULL;
+    if (value->input) {
+        return true;
+    }
     if (origin.folder && !origin.inputs->sealed && !g_file_test(path, G_FILE_TEST_EXISTS)) {
         g_strdelimit(path, "\\", '/'); // a file written on Windows
     }
@@ -243,7 +259,22 @@ char *rbl_value_show(const rbl_value *value, const rbl_key *key) {
     return g_string_free(g_string_append_c(out, ']'), FALSE);
 }
 
+// The key that is set and rules this one out, or NULL.
+static const rbl_key *rival_of(const rbl_settings *settings, const rbl_key *key) {
+    g_auto(GStrv) names = g_strsplit(key->unless ? key->unless : "", " ", -1);
+    for (char **name = names; *name; name++) {
+        const rbl_key *rival = rbl_key_find(settings->keys, *name);
+        if (settings->values[rival - settings->keys].present) {
+            return rival;
+        }
+    }
+    return NULL;
+}
+
 bool rbl_settings_applies(const rbl_settings *settings, const rbl_key *key) {
+    if (key->unless && rival_of(settings, key)) {
+        return false;
+    }
     if (!key->when) {
         return true;
     }
@@ -258,6 +289,11 @@ bool rbl_settings_resolve(rbl_settings *settings, GError **error) {
         const rbl_key *key = &settings->keys[i];
         rbl_value *value = &settings->values[i];
         const bool applies = rbl_settings_applies(settings, key);
+        const rbl_key *rival = value->present && !applies ? rival_of(settings, key) : NULL;
+        if (rival) {
+            return rbl_refuse(error, "%s: %s cannot be used with %s; keep one", value->place,
+                              key->name, rival->name);
+        }
         if (value->present && !applies) {
             return rbl_refuse(error, "%s: %s applies only with '%s: %s'; remove it", value->place,
                               key->name, key->when, key->when_is ? key->when_is : "...");

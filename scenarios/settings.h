@@ -29,11 +29,16 @@ struct rbl_key {
     const char *const *choices; // NULL-terminated
     const rbl_key *fields;      // of records
     const char *when, *when_is; // it applies only if the earlier key `when` is set (to `when_is`)
+    const char *unless;         // nor if one of these earlier keys, parted by spaces, is set
     double min, max;
     size_t length; // makes a number key a list of exactly this many, in `vector`
     rbl_key_type type;
     bool required;
 };
+
+// Makes a key a switch, whose number is 0 or 1. It also takes yes, no, on, off, 1 and 0.
+extern const char *const RBL_SWITCH_CHOICES[];
+#define RBL_SWITCH .type = RBL_KEY_CHOICE, .choices = RBL_SWITCH_CHOICES
 
 // A piece of text and where it was written: "file:line:column", or an option such as "--set".
 typedef struct {
@@ -82,12 +87,16 @@ typedef struct {
     const char *place;
     const char *folder; // of relative paths; NULL for the current one
     rbl_inputs *inputs;
+    const rbl_builtin_file *files; // looked in before the disk; may be NULL
 } rbl_origin;
 
 // Replaces a value by parsing `text`. A vector is written [1, 2, 3].
 bool rbl_value_parse(rbl_value *value, const rbl_key *key, const char *text, rbl_origin origin,
                      GError **error);
 void rbl_value_clear(rbl_value *value);
+
+// Sets a value that is absent.
+void rbl_value_default(rbl_value *value, double number);
 
 // Parses one number for a key, or for one element of its vector.
 bool rbl_key_parse_number(const rbl_key *key, const char *text, const char *place, double *number,
@@ -96,7 +105,7 @@ bool rbl_key_parse_number(const rbl_key *key, const char *text, const char *plac
 // A single value as a user would type it. A file gives its base name.
 char *rbl_value_show(const rbl_value *value, const rbl_key *key);
 
-// Whether the key's `when` holds.
+// Whether the key's `when` and `unless` let it apply.
 bool rbl_settings_applies(const rbl_settings *settings, const rbl_key *key);
 
 // Fills in defaults. Refuses a missing required key, or a key that does not apply.

@@ -166,8 +166,9 @@ static bool read_value(reader *in, const rbl_key *key, const yaml_node_t *node, 
         return refuse_shape(in, key->name, wanted, node);
     }
     g_autofree char *text = flat_text(in, key->name, wanted, node);
-    return text && rbl_value_parse(value, key, text, (rbl_origin){place, in->folder, in->inputs},
-                                   in->error);
+    return text &&
+           rbl_value_parse(value, key, text,
+                           (rbl_origin){place, in->folder, in->inputs, in->yaml->files}, in->error);
 }
 
 // Whether some key is nested under `name`.

@@ -1,6 +1,7 @@
 #include "scenarios/yaml_file.h"
 
 #include "scenarios/inputs.h"
+#include "scenarios/text.h"
 
 #include <string.h>
 
@@ -10,31 +11,6 @@ enum { MAX_DEPTH = 32, MAX_ANCHORS = 1000, MAX_TAG_DIRECTIVES = 100, MAX_NODES =
 
 static bool refuse_at(const char *path, yaml_mark_t mark, const char *problem, GError **error) {
     return rbl_refuse(error, "%s:%zu:%zu: %s", path, mark.line + 1, mark.column + 1, problem);
-}
-
-static const char *encoding_of(const guint8 *bytes, size_t size) {
-    if (size >= 2 && ((bytes[0] == 0xff && bytes[1] == 0xfe) || (bytes[0] && !bytes[1]))) {
-        return "UTF-16LE";
-    }
-    if (size >= 2 && ((bytes[0] == 0xfe && bytes[1] == 0xff) || (!bytes[0] && bytes[1]))) {
-        return "UTF-16BE";
-    }
-    return g_utf8_validate_len((const char *)bytes, size, NULL) ? "UTF-8" : "WINDOWS-1252";
-}
-
-static GString *decode(const char *path, GBytes *content, GError **error) {
-    gsize size = 0;
-    const guint8 *bytes = g_bytes_get_data(content, &size);
-    gsize length = 0;
-    g_autofree char *text =
-        g_convert(size ? (const char *)bytes : "", (gssize)size, "UTF-8",
-                  size ? encoding_of(bytes, size) : "UTF-8", NULL, &length, NULL);
-    if (!text) {
-        (void)rbl_refuse(error, "%s:1:1: not a text file; save it as UTF-8", path);
-        return NULL;
-    }
-    const size_t mark = g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0;
-    return g_string_new_len(text + mark, (gssize)(length - mark));
 }
 
 static bool refuse_syntax(const char *path, const GString *text, const yaml_parser_t *parser,
@@ -139,7 +115,7 @@ static bool check_limits(const char *path, const GString *text, GError **error) 
 }
 
 rbl_yaml *rbl_yaml_parse(const char *path, GBytes *content, GError **error) {
-    g_autoptr(GString) text = decode(path, content, error);
+    g_autoptr(GString) text = rbl_text_decode(path, content, error);
     if (!text || !check_limits(path, text, error)) {
         return NULL;
     }

@@ -2,7 +2,7 @@
 #ifndef RBL_SCENARIOS_YAML_FILE_H
 #define RBL_SCENARIOS_YAML_FILE_H
 
-#include "scenarios/error.h"
+#include "scenarios/inputs.h"
 
 #include <yaml.h>
 
@@ -11,6 +11,7 @@
 typedef struct {
     char *path; // for messages, and the base of relative paths
     yaml_document_t document;
+    const rbl_builtin_file *files; // what a built-in one may name; otherwise NULL
 } rbl_yaml;
 
 // Takes UTF-8 or UTF-16 with or without a byte-order mark, and Windows-1252.

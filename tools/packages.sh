@@ -18,8 +18,12 @@ build libhdf5-dev module hdf5
 build libcairo2-dev module cairo
 build libpango1.0-dev module pangocairo
 build libcgif-dev module cgif
+build libcsv-dev c-header csv.h
+build libassimp-dev module assimp
+build libqhull-dev module qhull_r
 peers g++ command ${CXX:-c++}
 peers libvigraimpex-dev c++-header vigra/config_version.hxx
+peers voro++-dev c++-header voro++/config.hh
 figures gnuplot-nox command gnuplot
 figures fontconfig command fc-match
 figures fonts-dejavu-core font sans
@@ -54,6 +58,8 @@ is_there() {
 # Prints the packages that the given groups lack, on one line.
 missing() {
     needs | while read -r group package kind name; do
+        # A peer's header lies in a folder of its name.
+        case "$group ${WITHOUT:-} " in peers*" ${name%%/*} "*) continue ;; esac
         case " $* " in
         *" $group "*) is_there "$kind" "$name" </dev/null || echo "$package" ;;
         esac
@@ -64,9 +70,6 @@ mode=$1
 shift
 [ -z "${WITHOUT:-}" ] || echo "building without: $WITHOUT" >&2
 packages=$(missing "$@")
-case " ${WITHOUT:-} " in
-*" vigra "*) packages=$(echo "$packages" | sed 's/ *libvigraimpex-dev//') ;;
-esac
 [ -n "$packages" ] || exit 0
 
 if [ "$mode" = install ] && command -v apt-get >/dev/null; then

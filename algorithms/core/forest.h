@@ -27,4 +27,17 @@ static inline void rbl_forest_unite(uint32_t *parent, uint32_t a, uint32_t b) {
     }
 }
 
+static inline void rbl_forest_start(uint32_t *parent, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        parent[i] = i;
+    }
+}
+
+// Points every member straight at its root.
+static inline void rbl_forest_flatten(uint32_t *parent, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        parent[i] = parent[parent[i]];
+    }
+}
+
 #endif

@@ -42,6 +42,10 @@ void rbl_touch(void *block, size_t bytes);
           rbl_grow((memory), (array).items, &(array).capacity, (needed), sizeof *(array).items), \
       (needed) <= (array).capacity))
 
+// As RBL_RESERVE, and sets the count. New elements are not zeroed.
+#define RBL_RESIZE(memory, array, needed) \
+    (RBL_RESERVE(memory, array, needed) && ((array).count = (needed), true))
+
 // As RBL_RESERVE, and maps the pages. For setup, on behalf of the steps.
 #define RBL_PREPARE(memory, array, needed) \
     (RBL_RESERVE(memory, array, needed) && \

@@ -16,6 +16,10 @@ typedef struct {
 static inline int32_t rbl_min_i32(int32_t a, int32_t b) { return a < b ? a : b; }
 static inline int32_t rbl_max_i32(int32_t a, int32_t b) { return a > b ? a : b; }
 
+// Unlike fmin and fmax, these are one instruction. If either number is NaN they give `b`.
+static inline double rbl_min(double a, double b) { return a < b ? a : b; }
+static inline double rbl_max(double a, double b) { return a > b ? a : b; }
+
 static inline rbl_int3 rbl_int3_add(rbl_int3 a, rbl_int3 b) {
     return (rbl_int3){a.x + b.x, a.y + b.y, a.z + b.z};
 }
@@ -41,6 +45,30 @@ static inline rbl_vec3 rbl_vec3_cross(rbl_vec3 a, rbl_vec3 b) {
 }
 
 static inline double rbl_vec3_length(rbl_vec3 a) { return sqrt(rbl_vec3_dot(a, a)); }
+
+static inline double rbl_vec3_gap_squared(rbl_vec3 a, rbl_vec3 b) {
+    const rbl_vec3 gap = rbl_vec3_sub(a, b);
+    return rbl_vec3_dot(gap, gap);
+}
+
+// a + b * factor
+static inline rbl_vec3 rbl_vec3_step(rbl_vec3 a, rbl_vec3 b, double factor) {
+    return rbl_vec3_add(a, rbl_vec3_scale(b, factor));
+}
+
+static inline double rbl_vec3_at(rbl_vec3 a, uint32_t axis) {
+    return axis == 0 ? a.x : axis == 1 ? a.y : a.z;
+}
+
+// The unit vector along an axis.
+static inline rbl_vec3 rbl_vec3_axis(uint32_t axis) {
+    return (rbl_vec3){axis == 0, axis == 1, axis == 2};
+}
+
+// The largest magnitude of any component.
+static inline double rbl_vec3_reach(rbl_vec3 a) {
+    return rbl_max(fabs(a.x), rbl_max(fabs(a.y), fabs(a.z)));
+}
 
 // The zero vector stays zero.
 static inline rbl_vec3 rbl_vec3_unit(rbl_vec3 a) {

@@ -8,6 +8,7 @@
 #define RBL_VOXEL_VOXEL_H
 
 #include "algorithms/core/about.h"
+#include "algorithms/core/inertia.h"
 #include "algorithms/core/status.h"
 #include "algorithms/core/vec3.h"
 
@@ -60,11 +61,6 @@ bool rbl_voxel_hit_is_valid(const rbl_voxel_hit *hit);
 typedef struct {
     uint16_t x, y, z, length;
 } rbl_voxel_run;
-
-// Entries of the inertia tensor; those off the diagonal carry their minus sign.
-typedef struct {
-    double xx, yy, zz, xy, xz, yz;
-} rbl_inertia;
 
 typedef struct {
     uint32_t first_run, run_count; // in rbl_islands.runs; any order, no overlaps

@@ -101,8 +101,7 @@ static char *heading_of(const outcome *shown) {
 }
 
 // A still picture starts with the problem as given; a film's frame has the outcomes alone.
-static rbl_picture *compose(const snapshots *set, rbl_view view, size_t begin, size_t end,
-                            bool still) {
+static rbl_picture *compose(const snapshots *set, rbl_view view, rbl_moment when, bool still) {
     const size_t count = MIN(set->outcomes->len + (size_t)still, MOST_PANELS);
     if (count < set->outcomes->len + (size_t)still) {
         rbl_warn("%s: only the first %zu panels are drawn", set->group->title, count);
@@ -112,8 +111,8 @@ static rbl_picture *compose(const snapshots *set, rbl_view view, size_t begin, s
 #pragma omp parallel for schedule(dynamic) reduction(&& : drawn) num_threads(2)
     for (size_t i = 0; i < count; i++) {
         const outcome *shown = still && i == 0 ? NULL : outcome_at(set, i - (size_t)still);
-        const rbl_moment moment = {set->problem, shown ? shown->record : NULL, begin,
-                                   shown ? end : 0};
+        const rbl_moment moment = {set->problem, shown ? shown->record : NULL, when.begin,
+                                   shown ? when.end : 0, when.progress};
         g_autoptr(rbl_scene) scene = rbl_scene_new(view, still ? PICTURE_PIXELS : FILM_PIXELS);
         drawn = drawn && set->family->draw(&moment, scene);
         if (drawn) {
@@ -128,13 +127,15 @@ static void free_image(gpointer image) { cairo_surface_destroy(image); }
 
 static bool write_film(const snapshots *set, rbl_view view, const char *path, GError **error) {
     g_autoptr(GPtrArray) frames = g_ptr_array_new_with_free_func(free_image);
-    const size_t count = CLAMP(set->steps, 1, MOST_FRAMES);
+    const size_t count = set->family->moves ? MOST_FRAMES : CLAMP(set->steps, 1, MOST_FRAMES);
 
     // The first frame is before any step, and the last is after all have settled.
     size_t begin = 0;
     for (size_t frame = 0; frame <= count + 1; frame++) {
-        const size_t end = MIN(frame, count) * set->steps / count;
-        g_autoptr(rbl_picture) picture = compose(set, view, begin, end, false);
+        const size_t end = (MIN(frame, count) * set->steps + count - 1) / count;
+        const rbl_moment when = {
+            .begin = begin, .end = end, .progress = (double)MIN(frame, count) / (double)count};
+        g_autoptr(rbl_picture) picture = compose(set, view, when, false);
         if (!picture) {
             return refuse_snapshot(set, error);
         }
@@ -156,7 +157,8 @@ static bool render_case(const snapshots *set, rbl_format format, rbl_view view,
     if (film) {
         return write_film(set, view, path, error);
     }
-    g_autoptr(rbl_picture) picture = compose(set, view, 0, set->steps, true);
+    g_autoptr(rbl_picture) picture =
+        compose(set, view, (rbl_moment){.end = set->steps, .progress = 1}, true);
     return picture ? rbl_picture_write(picture, path, format, error) : refuse_snapshot(set, error);
 }
 
@@ -178,7 +180,7 @@ static bool export_one(const snapshots *set, const outcome *shown, const char *f
     g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(rbl_export_file));
     g_array_set_clear_func(files, clear_export_file);
     const rbl_moment moment = {set->problem, shown ? shown->record : NULL, 0,
-                               shown ? set->steps : 0};
+                               shown ? set->steps : 0, 1};
     bool fine = set->family->export_files(&moment, format, files) || refuse_snapshot(set, error);
     for (guint i = 0; fine && i < (shown ? shown->labels->len : 1); i++) {
         const char *name =

@@ -115,12 +115,6 @@ static bool find_size(const rbl_settings *settings, rbl_int3 *size, GError **err
     return scene != NULL;
 }
 
-static void default_to(rbl_value *value, double number) {
-    if (!value->present) {
-        *value = (rbl_value){.present = true, .number = number};
-    }
-}
-
 static bool check(rbl_settings *settings, GError **error) {
     rbl_int3 size = {0};
     if (!find_size(settings, &size, error) || !check_records(settings, error)) {
@@ -133,8 +127,10 @@ static bool check(rbl_settings *settings, GError **error) {
     }
     const GPtrArray *hits = settings->values[RBL_VOXEL_KEY_HITS].records;
     const int32_t fitting = MAX(size.x, MAX(size.y, size.z)) / 12;
-    default_to(&settings->values[RBL_KEY_STEPS], hits && hits->len > 0 ? hits->len : DEFAULT_STEPS);
-    default_to(&settings->values[RBL_VOXEL_KEY_BLAST_RADIUS], CLAMP(fitting, 1, USUAL_RADIUS));
+    rbl_value_default(&settings->values[RBL_KEY_STEPS],
+                      hits && hits->len > 0 ? hits->len : DEFAULT_STEPS);
+    rbl_value_default(&settings->values[RBL_VOXEL_KEY_BLAST_RADIUS],
+                      CLAMP(fitting, 1, USUAL_RADIUS));
     return true;
 }
 

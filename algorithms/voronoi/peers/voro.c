@@ -1,0 +1,215 @@
+// Voro++, used as one who knows it would: scaled to unit size, with a grid that suits the sites,
+// a search state for each thread, and the cell read straight from its arrays in one walk.
+#include "algorithms/voronoi/peers/peers.h"
+
+enum { OCCUPANCY };
+
+static const rbl_option OPTIONS[] = {
+    [OCCUPANCY] = {"occupancy",
+                   "how many others share a typical site's block of the grid; 0 chooses", 0, 0,
+                   1e6},
+};
+
+#ifdef RBL_HAVE_VORO
+#include "algorithms/voronoi/collector.h"
+#include "algorithms/voronoi/peers/voro_cells.h"
+#include "algorithms/voronoi/peers/voro_grid.h"
+
+#include <omp.h>
+
+enum { OLD_CUT_ID = -7 };
+
+typedef struct {
+    rbl_memory *memory;
+    double occupancy;
+
+    // For the fracture at hand.
+    const rbl_domain *domain;
+    rbl_box box;  // of the grid
+    bool widened; // beyond the container, to hold every site
+    double scale; // from the domain to the grid
+    rbl_voro_grid *grid;
+} voro_peer;
+
+// Voro++ drops a site that is not strictly inside its grid.
+static void choose_box(voro_peer *self) {
+    const rbl_domain *domain = self->domain;
+    const double margin = 1e-9 * rbl_box_diagonal(domain->container);
+    rbl_box sites = RBL_EMPTY_BOX;
+    for (size_t i = 0; i < domain->sites.count; i++) {
+        sites = rbl_box_with(sites, domain->sites.items[i].at);
+    }
+    const rbl_box inner = rbl_box_widen(domain->container, -margin);
+    self->widened = !rbl_box_holds(inner, sites.low) || !rbl_box_holds(inner, sites.high);
+    self->box = self->widened ? rbl_box_widen(rbl_box_join(domain->container, sites), 1e6 * margin)
+                              : domain->container;
+    self->scale = ldexp(1, -ilogb(rbl_vec3_reach(rbl_box_size(self->box))));
+}
+
+// Returns the number of blocks, or 0 if memory ran out.
+static int32_t fill_grid(voro_peer *self) {
+    const rbl_domain *domain = self->domain;
+    const uint32_t count = (uint32_t)domain->sites.count;
+    rbl_vec3 *sites = RBL_NEW(self->memory, rbl_vec3, count);
+    for (uint32_t i = 0; sites && i < count; i++) {
+        sites[i] =
+            rbl_vec3_scale(rbl_vec3_sub(domain->sites.items[i].at, self->box.low), self->scale);
+    }
+    const rbl_vec3 size = rbl_vec3_scale(rbl_box_size(self->box), self->scale);
+    rbl_int3 blocks = {0};
+    self->grid = NULL;
+    if (sites &&
+        rbl_voro_choose_blocks(self->memory, sites, count, size, self->occupancy, &blocks)) {
+        const int32_t room = (uint32_t)(blocks.x * blocks.y * blocks.z) > count ? 1 : 8;
+        self->grid = rbl_voro_grid_new((double[]){size.x, size.y, size.z},
+                                       (int32_t[]){blocks.x, blocks.y, blocks.z},
+                                       (const double *)sites, (int32_t)count, room);
+    }
+    rbl_free(self->memory, sites);
+    return self->grid ? blocks.x * blocks.y * blocks.z : 0;
+}
+
+static bool cut_by(const voro_peer *self, rbl_voro_worker *worker, rbl_wall wall, rbl_vec3 site) {
+    return rbl_voro_cut(worker, (double[]){wall.normal.x, wall.normal.y, wall.normal.z},
+                        self->scale * rbl_vec3_dot(wall.normal, rbl_vec3_sub(wall.point, site)),
+                        wall.across == RBL_OLD_CUT ? OLD_CUT_ID : -1);
+}
+
+static bool cut_by_walls(const voro_peer *self, rbl_voro_worker *worker, rbl_vec3 site) {
+    const rbl_domain *domain = self->domain;
+    bool left = true;
+    for (uint32_t side = 0; left && self->widened && side < 6; side++) {
+        const rbl_wall wall = {rbl_vec3_scale(rbl_vec3_axis(side / 2), side % 2 ? 1 : -1),
+                               side % 2 ? domain->container.high : domain->container.low,
+                               RBL_OUTSIDE};
+        left = cut_by(self, worker, wall, site);
+    }
+    for (size_t i = 0; left && i < domain->walls.count; i++) {
+        left = cut_by(self, worker, domain->walls.items[i], site);
+    }
+    return left;
+}
+
+// Voro++ turns its faces clockwise, so corners are written backwards from `end`. A walked edge is
+// marked by its complement, as the library itself does; the next cell starts afresh.
+static uint32_t walk_face(rbl_voro_cell cell, int32_t start, int32_t edge, uint32_t *end) {
+    uint32_t count = 0;
+    int32_t vertex = start;
+    do {
+        *--end = (uint32_t)vertex;
+        count++;
+        int *edges = cell.edges[vertex];
+        const int32_t next = edges[edge];
+        const int32_t back = edges[cell.orders[vertex] + edge];
+        edges[edge] = ~next;
+        edge = back + 1 == cell.orders[next] ? 0 : back + 1;
+        vertex = next;
+    } while (vertex != start);
+    return count;
+}
+
+static bool read_cell(const voro_peer *self, rbl_voro_cell cell, rbl_mesh_buffer *out) {
+    uint32_t corners = 0;
+    for (int32_t v = 0; v < cell.vertex_count; v++) {
+        corners += (uint32_t)cell.orders[v];
+    }
+    if (!rbl_mesh_reserve(out, (size_t)cell.vertex_count, corners, corners)) {
+        return false;
+    }
+    rbl_mesh_empty(out);
+    out->corners.count = corners;
+    const double shrink = 0.5 / self->scale;
+    for (int32_t v = 0; v < cell.vertex_count; v++) {
+        const double *at = cell.doubled + 3 * (size_t)v;
+        out->vertices.items[out->vertices.count++] =
+            rbl_vec3_scale((rbl_vec3){at[0], at[1], at[2]}, shrink);
+        for (int32_t edge = 0; edge < cell.orders[v]; edge++) {
+            if (cell.edges[v][edge] >= 0) {
+                const int32_t id = cell.ids[v][edge];
+                const uint32_t count = walk_face(cell, v, edge, out->corners.items + corners);
+                corners -= count;
+                out->faces.items[out->faces.count++] =
+                    (rbl_face){corners, count,
+                               id >= 0            ? (int32_t)self->domain->sites.items[id].index
+                               : id == OLD_CUT_ID ? RBL_OLD_CUT
+                                                  : RBL_OUTSIDE};
+            }
+        }
+    }
+    return true;
+}
+
+static bool collect_block(const voro_peer *self, rbl_voro_worker *worker, int32_t block,
+                          rbl_mesh_buffer *buffer, rbl_collector *out) {
+    bool fine = true;
+    for (int32_t place = 0; fine && place < rbl_voro_sites_in(self->grid, block); place++) {
+        const rbl_site site = self->domain->sites.items[rbl_voro_site(self->grid, block, place)];
+        if (rbl_voro_compute(worker, block, place) && cut_by_walls(self, worker, site.at)) {
+            fine = read_cell(self, rbl_voro_cell_of(worker), buffer);
+            const rbl_mesh mesh = rbl_mesh_view(buffer);
+            fine = fine && rbl_collector_add(out, (uint32_t)omp_get_thread_num(), &mesh, site.at,
+                                             site.index, 0);
+        }
+    }
+    return fine;
+}
+
+static rbl_status shatter(void *state, const rbl_domain *domain, rbl_collector *out) {
+    voro_peer *self = state;
+    if (!domain->convex) {
+        return RBL_UNSUPPORTED;
+    }
+    self->domain = domain;
+    choose_box(self);
+    const int32_t blocks = fill_grid(self);
+    if (blocks == 0) {
+        return RBL_OUT_OF_MEMORY;
+    }
+    bool fine = true;
+#pragma omp parallel reduction(&& : fine) num_threads(rbl_threads_for(domain, domain->sites.count))
+    {
+        rbl_voro_worker *worker = rbl_voro_worker_new(self->grid);
+        rbl_mesh_buffer buffer = {self->memory};
+        fine = worker != NULL;
+#pragma omp for schedule(dynamic, blocks / 512 + 1) nowait
+        for (int32_t block = 0; block < blocks; block++) {
+            fine = fine && collect_block(self, worker, block, &buffer, out);
+        }
+        rbl_mesh_release(&buffer);
+        rbl_voro_worker_free(worker);
+    }
+    rbl_voro_grid_free(self->grid);
+    return fine ? RBL_OK : RBL_OUT_OF_MEMORY;
+}
+
+static rbl_status create(const rbl_domain *rehearsal, const rbl_context *context, void **state) {
+    (void)rehearsal;
+    voro_peer *self = *state = RBL_NEW(context->memory, voro_peer, 1);
+    if (!self) {
+        return RBL_OUT_OF_MEMORY;
+    }
+    *self = (voro_peer){context->memory, rbl_option_value(context, OPTIONS, OCCUPANCY)};
+    return RBL_OK;
+}
+
+static void destroy(void *state) { rbl_free(((voro_peer *)state)->memory, state); }
+#endif
+
+const rbl_voronoi_algorithm rbl_voronoi_voro = {
+    .about = {.name = "voro++",
+              .summary = "cell by cell on a grid, by the Voro++ library",
+              .exact = true,
+              .threaded = true,
+              .peer = true,
+              .limits = "Voro++ takes only a convex solid, here of up to 1024 planes",
+              .options = OPTIONS,
+              .option_count = RBL_COUNT(OPTIONS),
+#ifdef RBL_HAVE_VORO
+              .library = "Voro++ 0.4.6"},
+    .create = create,
+    .shatter = shatter,
+    .destroy = destroy,
+#else
+              .missing_package = "voro++-dev"},
+#endif
+};

@@ -1,0 +1,13 @@
+// Tunes Voro++'s grid to the sites.
+#ifndef RBL_VORONOI_PEERS_VORO_GRID_H
+#define RBL_VORONOI_PEERS_VORO_GRID_H
+
+#include "algorithms/core/memory.h"
+#include "algorithms/core/vec3.h"
+
+// The sites lie between the origin and `size`. `occupancy` is how many others should share a
+// typical site's block; with 0 it follows from how clustered they are. False if memory ran out.
+bool rbl_voro_choose_blocks(rbl_memory *memory, const rbl_vec3 *sites, uint32_t count,
+                            rbl_vec3 size, double occupancy, rbl_int3 *blocks);
+
+#endif

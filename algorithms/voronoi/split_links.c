@@ -1,0 +1,204 @@
+// Links where a cell holds several fragments. The faces between two sites are gathered from both
+// sides. Each face of the side with more fragments then goes to the fragment under its centre.
+#include "algorithms/core/box_tree.h"
+#include "algorithms/voronoi/links.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    uint32_t early, late, part; // the two sites
+    uint32_t fragment, face;
+} contact;
+
+typedef struct {
+    const rbl_collector *collector;
+    rbl_fragments *out;
+    RBL_ARRAY(contact) contacts;
+    rbl_box_tree tree;
+} linker;
+
+typedef struct {
+    const contact *contacts;
+    size_t count, fragments;
+} side;
+
+static int compare(uint32_t a, uint32_t b) { return (a > b) - (a < b); }
+
+static int compare_planes(const contact *a, const contact *b) {
+    return a->early != b->early ? compare(a->early, b->early)
+           : a->late != b->late ? compare(a->late, b->late)
+                                : compare(a->part, b->part);
+}
+
+static int compare_contacts(const void *left, const void *right) {
+    const contact *a = left;
+    const contact *b = right;
+    const int planes = compare_planes(a, b);
+    return planes != 0                  ? planes
+           : a->fragment != b->fragment ? compare(a->fragment, b->fragment)
+                                        : compare(a->face, b->face);
+}
+
+// The area breaks ties, so that sums are made in one order whatever qsort does.
+static int compare_links(const void *left, const void *right) {
+    const rbl_link *a = left;
+    const rbl_link *b = right;
+    return a->a != b->a   ? compare(a->a, b->a)
+           : a->b != b->b ? compare(a->b, b->b)
+                          : (a->area > b->area) - (a->area < b->area);
+}
+
+static bool gather(linker *self) {
+    const rbl_claim *claims = self->collector->claims.items;
+    for (uint32_t i = 0; i < self->out->fragments.count; i++) {
+        const rbl_fragment *fragment = &self->out->fragments.items[i];
+        const uint32_t site = fragment->site;
+        for (uint32_t f = 0; f < fragment->mesh.face_count; f++) {
+            const uint32_t other = (uint32_t)fragment->mesh.faces[f].across;
+            if (fragment->mesh.faces[f].across < 0 ||
+                (claims[site].count == 1 && claims[other].count == 1)) {
+                continue;
+            }
+            const contact found = {site < other ? site : other, site < other ? other : site,
+                                   fragment->part, i, f};
+            if (!RBL_PUSH(self->tree.memory, self->contacts, found)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static const rbl_mesh *mesh_of(const linker *self, const contact *at) {
+    return &self->out->fragments.items[at->fragment].mesh;
+}
+
+// How far a point is inside a face's nearest edge; negative outside.
+static double depth_in(const rbl_mesh *mesh, rbl_face face, rbl_vec3 normal, rbl_vec3 point) {
+    double depth = INFINITY;
+    rbl_vec3 from = rbl_mesh_corner(mesh, face, face.count - 1);
+    for (uint32_t k = 0; k < face.count; k++) {
+        const rbl_vec3 to = rbl_mesh_corner(mesh, face, k);
+        const rbl_vec3 inward = rbl_vec3_unit(rbl_vec3_cross(normal, rbl_vec3_sub(to, from)));
+        depth = rbl_min(rbl_vec3_dot(inward, rbl_vec3_sub(point, from)), depth);
+        from = to;
+    }
+    return depth;
+}
+
+static bool index_faces(linker *self, side faces) {
+    if (!RBL_RESIZE(self->tree.memory, self->tree.items, faces.count)) {
+        return false;
+    }
+    const rbl_domain *domain = self->collector->domain;
+    for (uint32_t i = 0; i < faces.count; i++) {
+        const rbl_mesh *mesh = mesh_of(self, &faces.contacts[i]);
+        const rbl_box box = rbl_face_bounds(mesh, mesh->faces[faces.contacts[i].face]);
+        self->tree.items.items[i] =
+            (rbl_box_item){rbl_box_widen(box, 64 * domain->tolerance * domain->frame.stretch), i};
+    }
+    return rbl_box_tree_build(&self->tree);
+}
+
+// NULL if no face is near. `normal` is that of these faces.
+static const contact *face_under(const linker *self, side faces, rbl_vec3 normal, rbl_vec3 point) {
+    if (faces.fragments == 1) {
+        return faces.contacts;
+    }
+    const contact *best = NULL;
+    double deepest = -INFINITY;
+    rbl_box_search search = {&self->tree, {point, point}};
+    for (uint32_t i = 0; rbl_box_search_next(&search, &i);) {
+        const rbl_mesh *mesh = mesh_of(self, &faces.contacts[i]);
+        const double depth = depth_in(mesh, mesh->faces[faces.contacts[i].face], normal, point);
+        best = depth > deepest ? &faces.contacts[i] : best;
+        deepest = rbl_max(depth, deepest);
+    }
+    return best;
+}
+
+static bool link_sides(linker *self, side early, side late) {
+    const bool from_early = early.fragments >= late.fragments;
+    const side measured = from_early ? early : late;
+    const side other = from_early ? late : early;
+    const rbl_vec3 onward =
+        rbl_link_normal(self->collector, early.contacts->early, early.contacts->late);
+    const rbl_vec3 normal = rbl_vec3_scale(onward, from_early ? 1 : -1);
+    bool fine = other.fragments == 1 || index_faces(self, other);
+    for (size_t i = 0; fine && i < measured.count; i++) {
+        const contact *own = &measured.contacts[i];
+        const rbl_mesh *mesh = mesh_of(self, own);
+        rbl_patch patch = {normal, rbl_mesh_corner(mesh, mesh->faces[own->face], 0)};
+        rbl_patch_add(&patch, mesh, mesh->faces[own->face]);
+        const contact *facing =
+            patch.twice_area != 0
+                ? face_under(self, other, rbl_vec3_scale(normal, -1), rbl_patch_centre(&patch))
+                : NULL;
+        if (facing) {
+            const rbl_link link = {from_early ? own->fragment : facing->fragment,
+                                   from_early ? facing->fragment : own->fragment,
+                                   patch.twice_area / 2, rbl_patch_centre(&patch), onward};
+            fine = RBL_PUSH(self->tree.memory, self->out->links, link);
+        }
+    }
+    return fine;
+}
+
+// The contacts from `*at` on that are in `plane` and belong to `site`.
+static side take_side(const linker *self, const contact *plane, uint32_t site, size_t *at) {
+    side taken = {self->contacts.items + *at};
+    for (; *at < self->contacts.count; ++*at, taken.count++) {
+        const contact *next = &self->contacts.items[*at];
+        if (compare_planes(plane, next) != 0 ||
+            self->out->fragments.items[next->fragment].site != site) {
+            break;
+        }
+        taken.fragments += taken.count == 0 || next[-1].fragment != next->fragment;
+    }
+    return taken;
+}
+
+// Leaves one link for each pair.
+static void merge_links(rbl_fragments *out) {
+    rbl_link *links = out->links.items;
+    const size_t count = out->links.count;
+    qsort(links, count, sizeof *links, compare_links);
+    out->links.count = 0;
+    for (size_t begin = 0, end = 0; begin < count; begin = end) {
+        end = begin + 1;
+        while (end < count && links[end].a == links[begin].a && links[end].b == links[begin].b) {
+            end++;
+        }
+        rbl_link sum = links[end - 1];
+        rbl_vec3 moment = {0};
+        for (size_t i = begin; i + 1 < end; i++) {
+            moment =
+                rbl_vec3_step(moment, rbl_vec3_sub(links[i].centre, sum.centre), links[i].area);
+            sum.area += links[i].area;
+        }
+        if (sum.area > 0) {
+            sum.centre = rbl_vec3_step(sum.centre, moment, 1 / sum.area);
+            links[out->links.count++] = sum;
+        }
+    }
+}
+
+bool rbl_link_split_cells(const rbl_collector *collector, rbl_fragments *out) {
+    linker self = {collector, out, .tree.memory = collector->domain->context.memory};
+    bool fine = gather(&self);
+    if (fine && self.contacts.count > 0) {
+        qsort(self.contacts.items, self.contacts.count, sizeof(contact), compare_contacts);
+    }
+    for (size_t at = 0; fine && at < self.contacts.count;) {
+        const contact *plane = &self.contacts.items[at];
+        const side early = take_side(&self, plane, plane->early, &at);
+        const side late = take_side(&self, plane, plane->late, &at);
+        fine = early.count == 0 || late.count == 0 || link_sides(&self, early, late);
+    }
+    if (fine && out->links.count > 0) {
+        merge_links(out);
+    }
+    rbl_free(self.tree.memory, self.contacts.items);
+    rbl_box_tree_release(&self.tree);
+    return fine;
+}

@@ -1,0 +1,151 @@
+// Checks of one mesh on its own.
+#include "harness/voronoi/evidence.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void rbl_surface_add(rbl_surface_sums *sums, const rbl_mesh *mesh, rbl_face face, rbl_vec3 about) {
+    const rbl_vec3 apex = rbl_mesh_corner(mesh, face, 0);
+    for (uint32_t k = 0; k < face.count; k++) {
+        const rbl_vec3 b = rbl_vec3_sub(rbl_mesh_corner(mesh, face, k), apex);
+        const rbl_vec3 c = rbl_vec3_sub(rbl_mesh_corner(mesh, face, (k + 1) % face.count), apex);
+        const rbl_vec3 vector = rbl_vec3_scale(rbl_vec3_cross(b, c), 0.5);
+        const rbl_vec3 centre =
+            rbl_vec3_step(rbl_vec3_sub(apex, about), rbl_vec3_add(b, c), 1.0 / 3);
+        sums->area += rbl_vec3_length(vector);
+        sums->perimeter += sqrt(rbl_vec3_gap_squared(b, c));
+        sums->vector = rbl_vec3_add(sums->vector, vector);
+        sums->moment = rbl_vec3_step(sums->moment, centre, rbl_vec3_length(vector));
+    }
+}
+
+// By the divergence theorem, the integral of a polynomial of degree n is that of itself times
+// x · normal over the surface, divided by n + 3. The midpoints of a triangle's sides integrate a
+// quadratic exactly.
+static rbl_mass integrate(const rbl_mesh *mesh, rbl_vec3 about) {
+    rbl_mass sum = {0};
+    for (uint32_t f = 0; f < mesh->face_count; f++) {
+        const rbl_face face = mesh->faces[f];
+        for (uint32_t k = 2; k < face.count; k++) {
+            const rbl_vec3 at[] = {rbl_vec3_sub(rbl_mesh_corner(mesh, face, 0), about),
+                                   rbl_vec3_sub(rbl_mesh_corner(mesh, face, k - 1), about),
+                                   rbl_vec3_sub(rbl_mesh_corner(mesh, face, k), about)};
+            const double flux = rbl_vec3_dot(at[0], rbl_vec3_cross(rbl_vec3_sub(at[1], at[0]),
+                                                                   rbl_vec3_sub(at[2], at[0]))) /
+                                6;
+            for (size_t side = 0; side < 3; side++) {
+                const rbl_vec3 p = rbl_vec3_scale(rbl_vec3_add(at[side], at[(side + 1) % 3]), 0.5);
+                sum.volume += flux / 3;
+                sum.centre = rbl_vec3_step(sum.centre, p, flux / 4);
+                sum.inertia.xx += flux / 5 * (p.y * p.y + p.z * p.z);
+                sum.inertia.yy += flux / 5 * (p.x * p.x + p.z * p.z);
+                sum.inertia.zz += flux / 5 * (p.x * p.x + p.y * p.y);
+                sum.inertia.xy -= flux / 5 * p.x * p.y;
+                sum.inertia.xz -= flux / 5 * p.x * p.z;
+                sum.inertia.yz -= flux / 5 * p.y * p.z;
+            }
+        }
+    }
+    sum.centre = rbl_vec3_step(about, sum.centre, 1 / sum.volume);
+    return sum;
+}
+
+rbl_mass rbl_judge_weigh(const rbl_mesh *mesh) {
+    const rbl_box bounds = rbl_mesh_bounds(mesh);
+    return integrate(mesh, rbl_box_clamp(bounds, integrate(mesh, rbl_box_centre(bounds)).centre));
+}
+
+static int compare_edges(const void *left, const void *right) {
+    const uint64_t a = *(const uint64_t *)left;
+    const uint64_t b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+// The edges that run up must be the same list as those that run down.
+bool rbl_judge_is_closed(const rbl_mesh *mesh) {
+    g_autofree uint64_t *edges = g_new(uint64_t, mesh->corner_count);
+    size_t up = 0;
+    size_t down = mesh->corner_count;
+    for (uint32_t f = 0; f < mesh->face_count; f++) {
+        const rbl_face face = mesh->faces[f];
+        for (uint32_t k = 0; k < face.count; k++) {
+            const uint64_t from = mesh->corners[face.first + k];
+            const uint64_t to = mesh->corners[face.first + (k + 1) % face.count];
+            edges[from < to ? up++ : --down] = MIN(from, to) << 32 | MAX(from, to);
+        }
+    }
+    qsort(edges, up, sizeof *edges, compare_edges);
+    qsort(edges + down, mesh->corner_count - down, sizeof *edges, compare_edges);
+    return up == mesh->corner_count - down && memcmp(edges, edges + down, up * sizeof *edges) == 0;
+}
+
+static uint32_t leader_of(uint32_t *leaders, uint32_t vertex) {
+    while (leaders[vertex] != vertex) {
+        vertex = leaders[vertex] = leaders[leaders[vertex]];
+    }
+    return vertex;
+}
+
+// Counts the connected surfaces that enclose more than `least`. A cavity's encloses less than none.
+static uint32_t count_pieces(const rbl_mesh *mesh, double least) {
+    g_autofree uint32_t *leaders = g_new(uint32_t, mesh->vertex_count);
+    g_autofree double *volumes = g_new0(double, mesh->vertex_count);
+    for (uint32_t v = 0; v < mesh->vertex_count; v++) {
+        leaders[v] = v;
+    }
+    for (uint32_t f = 0; f < mesh->face_count; f++) {
+        const uint32_t *corners = mesh->corners + mesh->faces[f].first;
+        for (uint32_t k = 1; k < mesh->faces[f].count; k++) {
+            leaders[leader_of(leaders, corners[k])] = leader_of(leaders, corners[0]);
+        }
+    }
+    for (uint32_t f = 0; f < mesh->face_count; f++) {
+        const uint32_t corner = mesh->corners[mesh->faces[f].first];
+        const uint32_t leader = leader_of(leaders, corner);
+        rbl_surface_sums face = {0};
+        rbl_surface_add(&face, mesh, mesh->faces[f], mesh->vertices[leader]);
+        volumes[leader] += rbl_vec3_dot(face.vector, rbl_vec3_sub(mesh->vertices[corner],
+                                                                  mesh->vertices[leader])) /
+                           3;
+    }
+    uint32_t pieces = 0;
+    for (uint32_t v = 0; v < mesh->vertex_count; v++) {
+        pieces += volumes[v] > least;
+    }
+    return pieces;
+}
+
+static double total_difference(rbl_inertia a, rbl_inertia b) {
+    return fabs(a.xx - b.xx) + fabs(a.yy - b.yy) + fabs(a.zz - b.zz) + fabs(a.xy - b.xy) +
+           fabs(a.xz - b.xz) + fabs(a.yz - b.yz);
+}
+
+char *rbl_judge_body(const rbl_evidence *all, const rbl_fragment *fragment) {
+    const rbl_mesh *mesh = &fragment->mesh;
+    rbl_surface_sums surface = {0};
+    for (uint32_t f = 0; f < mesh->face_count; f++) {
+        rbl_surface_add(&surface, mesh, mesh->faces[f], mesh->vertices[0]);
+    }
+
+    // What moving each vertex by the slack could change.
+    const double size = rbl_box_diagonal(rbl_mesh_bounds(mesh));
+    const double doubt = all->slack * surface.area;
+    const rbl_mass found = rbl_judge_weigh(mesh);
+    const rbl_mass *stated = &fragment->mass;
+    if (!(stated->volume > 0 && fabs(stated->volume - found.volume) <= doubt)) {
+        return g_strdup_printf("has a volume of %.12g, but says %.12g", found.volume,
+                               stated->volume);
+    }
+    if (!(sqrt(rbl_vec3_gap_squared(stated->centre, found.centre)) * stated->volume <=
+          2 * doubt * size) &&
+        found.volume > doubt) {
+        return g_strdup("has the wrong centre of mass");
+    }
+    if (!(total_difference(stated->inertia, found.inertia) <= 8 * doubt * size * size)) {
+        return g_strdup("has the wrong inertia");
+    }
+    const uint32_t pieces = count_pieces(mesh, doubt);
+    return pieces > 1 && !all->terms.crosses_itself
+               ? g_strdup_printf("is %u separate pieces", pieces)
+               : NULL;
+}

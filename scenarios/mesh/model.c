@@ -1,0 +1,55 @@
+#include "scenarios/mesh/model.h"
+
+#include "scenarios/mesh/seal.h"
+#include "scenarios/mesh/shells.h"
+#include "scenarios/mesh/unpinch.h"
+
+// Products of coordinates must stay finite while a mesh is mended.
+static const double LARGEST_COORDINATE = 1e30;
+
+rbl_model *rbl_model_new(void) {
+    rbl_model *model = g_rc_box_new0(rbl_model);
+    model->buffer.memory = &model->memory;
+    model->part_count = 1;
+    return model;
+}
+
+rbl_model *rbl_model_ref(rbl_model *model) { return g_rc_box_acquire(model); }
+
+static void clear_model(gpointer data) {
+    rbl_model *model = data;
+    rbl_mesh_release(&model->buffer);
+    g_free(model->parts);
+}
+
+void rbl_model_unref(rbl_model *model) { g_rc_box_release_full(model, clear_model); }
+
+rbl_model *rbl_model_of_soup(const rbl_soup *soup) {
+    rbl_model *model = rbl_model_new();
+    const rbl_mesh points = {rbl_soup_vertices(soup), .vertex_count = soup->vertices->len};
+    rbl_need(rbl_mesh_append(&model->buffer, &points));
+    for (guint t = 0; t < soup->triangles->len; t++) {
+        rbl_need(rbl_mesh_add_face(&model->buffer,
+                                   g_array_index(soup->triangles, rbl_triangle, t).corner, 3,
+                                   RBL_OUTSIDE));
+    }
+    model->mesh = rbl_mesh_view(&model->buffer);
+    return model;
+}
+
+rbl_model *rbl_model_read(const rbl_mesh_file *file, bool close_holes, GError **error) {
+    const char *path = file->input->path;
+    g_autoptr(rbl_soup) soup = rbl_mesh_file_read(file, error);
+    const bool fine =
+        soup &&
+        (soup->triangles->len > 0 ||
+         rbl_refuse(error, "%s:1: the mesh is empty: it has no faces", path)) &&
+        (rbl_box_reach(rbl_soup_bounds(soup)) <= LARGEST_COORDINATE ||
+         rbl_refuse(error, "%s: it has a coordinate beyond %g", path, LARGEST_COORDINATE)) &&
+        rbl_soup_seal(soup, path, close_holes, error);
+    if (!fine) {
+        return NULL;
+    }
+    rbl_soup_unpinch(soup);
+    return rbl_sort_shells(soup, path, error);
+}

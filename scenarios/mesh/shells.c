@@ -1,0 +1,206 @@
+#include "scenarios/mesh/shells.h"
+
+#include "algorithms/core/forest.h"
+#include "scenarios/mesh/overlap.h"
+#include "scenarios/mesh/unpinch.h"
+
+static const uint32_t NONE = UINT32_MAX;
+
+typedef struct {
+    double volume, area; // the volume is negative if it faces inward
+    uint32_t vertex;     // its first
+    uint32_t face;       // its largest
+    double face_area;
+    uint32_t part;
+    bool cavity, turn;
+} shell;
+
+typedef struct {
+    GArray *shells;     // of shell
+    uint32_t *shell_of; // for each vertex
+} census;
+
+static void census_clear(census *all) {
+    g_array_unref(all->shells);
+    g_free(all->shell_of);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(census, census_clear)
+
+static shell *shell_at(const census *all, uint32_t index) {
+    return &g_array_index(all->shells, shell, index);
+}
+
+static uint32_t shell_of_face(const census *all, const rbl_mesh *mesh, uint32_t face) {
+    return all->shell_of[mesh->corners[mesh->faces[face].first]];
+}
+
+static census take_census(const rbl_mesh *mesh) {
+    census all = {g_array_new(FALSE, FALSE, sizeof(shell)), g_new(uint32_t, mesh->vertex_count)};
+    rbl_forest_start(all.shell_of, mesh->vertex_count);
+    for (uint32_t corner = 0; corner < mesh->corner_count; corner++) {
+        rbl_forest_unite(all.shell_of, mesh->corners[corner],
+                         mesh->corners[rbl_next_corner(corner)]);
+    }
+    for (uint32_t v = 0; v < mesh->vertex_count; v++) {
+        const bool first = all.shell_of[v] == v;
+        all.shell_of[v] = first ? all.shells->len : all.shell_of[all.shell_of[v]];
+        g_array_append_vals(all.shells, &(shell){.vertex = v}, first);
+    }
+    for (uint32_t f = 0; f < mesh->face_count; f++) {
+        shell *own = shell_at(&all, shell_of_face(&all, mesh, f));
+        const rbl_vec3 area = rbl_face_area(mesh, mesh->faces[f]);
+        const rbl_vec3 way =
+            rbl_vec3_sub(rbl_mesh_corner(mesh, mesh->faces[f], 0), mesh->vertices[own->vertex]);
+        own->volume += rbl_vec3_dot(way, area) / 3;
+        own->area += rbl_vec3_length(area);
+        if (rbl_vec3_length(area) >= own->face_area) {
+            own->face = f;
+            own->face_area = rbl_vec3_length(area);
+        }
+    }
+    return all;
+}
+
+// Returns how many shells were flat.
+static guint drop_flat(rbl_soup *soup) {
+    g_autoptr(rbl_model) model = rbl_model_of_soup(soup);
+    g_auto(census) all = take_census(&model->mesh);
+    const double rounding = 1e-14 * rbl_box_reach(rbl_mesh_bounds(&model->mesh));
+    guint kept = 0;
+    guint flat = 0;
+    for (guint t = 0; t < soup->triangles->len; t++) {
+        const shell *own = shell_at(&all, shell_of_face(&all, &model->mesh, t));
+        const bool thick = fabs(own->volume) > (1e-10 * sqrt(own->area) + rounding) * own->area;
+        g_array_index(soup->triangles, rbl_triangle, kept) =
+            g_array_index(soup->triangles, rbl_triangle, t);
+        kept += thick;
+        flat += !thick && own->face == t;
+    }
+    g_array_set_size(soup->triangles, kept);
+    if (flat > 0) {
+        rbl_soup_unpinch(soup);
+    }
+    return flat;
+}
+
+// The smallest larger shell that holds this one and that it does not cross.
+static uint32_t find_holder(const census *all, const rbl_probe *probe,
+                            const rbl_crossings *crossings, uint32_t index, int32_t *depths) {
+    const rbl_mesh *mesh = &probe->mesh;
+    const shell *own = shell_at(all, index);
+    const rbl_vec3 point = rbl_point_behind(mesh, mesh->faces[own->face], own->volume > 0 ? 1 : -1);
+    rbl_box_search search = rbl_probe_above(probe, point);
+    for (uint32_t f = 0; rbl_box_search_next(&search, &f);) {
+        depths[shell_of_face(all, mesh, f)] += rbl_ray_crossing(mesh, mesh->faces[f], point);
+    }
+    uint32_t holder = NONE;
+    double least = INFINITY;
+    search = rbl_probe_above(probe, point);
+    for (uint32_t f = 0; rbl_box_search_next(&search, &f);) {
+        const uint32_t other = shell_of_face(all, mesh, f);
+        const double volume = fabs(shell_at(all, other)->volume);
+        if (depths[other] != 0 && volume > fabs(own->volume) && volume < least &&
+            !rbl_shells_cross(crossings, index, other)) {
+            holder = other;
+            least = volume;
+        }
+        depths[other] = 0;
+    }
+    return holder;
+}
+
+static gint larger_first(gconstpointer left, gconstpointer right, gpointer all) {
+    const double a = fabs(shell_at(all, *(const uint32_t *)left)->volume);
+    const double b = fabs(shell_at(all, *(const uint32_t *)right)->volume);
+    return (a < b) - (a > b);
+}
+
+// Returns the number of parts.
+static uint32_t nest(census *all, const rbl_probe *probe, const rbl_crossings *crossings) {
+    const guint count = all->shells->len;
+    g_autofree int32_t *depths = g_new0(int32_t, count);
+    g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    for (uint32_t i = 0; i < count; i++) {
+        g_array_append_val(order, i);
+    }
+    g_array_sort_with_data(order, larger_first, all);
+    uint32_t parts = 0;
+    for (guint i = 0; i < count; i++) {
+        const uint32_t index = g_array_index(order, uint32_t, i);
+        const uint32_t found = find_holder(all, probe, crossings, index, depths);
+        const shell *holder = found == NONE ? NULL : shell_at(all, found);
+        shell *own = shell_at(all, index);
+        own->cavity = holder && !holder->cavity && (holder->volume > 0) != (own->volume > 0);
+        own->part = own->cavity ? holder->part : parts++;
+        own->turn = (own->volume < 0) != own->cavity;
+    }
+    return parts;
+}
+
+static void turn_outward(rbl_soup *soup, const census *all, uint32_t parts, const char *path) {
+    for (guint t = 0; t < soup->triangles->len; t++) {
+        if (shell_at(all, all->shell_of[rbl_soup_corners(soup)[3 * (size_t)t]])->turn) {
+            rbl_soup_turn_triangle(soup, t);
+        }
+    }
+    guint turned = 0;
+    for (guint i = 0; i < all->shells->len; i++) {
+        turned += shell_at(all, i)->turn && !shell_at(all, i)->cavity;
+    }
+    if (turned == parts) {
+        rbl_warn("%s: the mesh is inside out, and was turned round", path);
+    } else if (turned > 0) {
+        rbl_warn("%s: turned round %u of its %u solids for being inside out", path, turned, parts);
+    }
+}
+
+static void warn_of_overlap(rbl_model *model, const census *all, const rbl_crossings *crossings,
+                            const char *path) {
+    bool overlap = false;
+    rbl_vec3 where = {0};
+    for (guint i = 0; i < crossings->pairs->len; i++) {
+        const rbl_shell_crossing each = g_array_index(crossings->pairs, rbl_shell_crossing, i);
+        if (shell_at(all, each.a)->part != shell_at(all, each.b)->part) {
+            overlap = true;
+            where = each.at;
+        } else if (!model->crosses_itself) {
+            g_autofree char *place = rbl_point_show(each.at);
+            rbl_warn("%s: the surface passes through itself at %s; what it encloses twice counts "
+                     "twice",
+                     path, place);
+            model->crosses_itself = true;
+        }
+    }
+    if (model->part_count > 1 && (overlap || rbl_find_buried_face(&model->mesh, &where))) {
+        g_autofree char *place = rbl_point_show(where);
+        rbl_warn("%s: its shells overlap, as at %s; they are broken as %u separate solids, and "
+                 "their volumes add up",
+                 path, place, model->part_count);
+    }
+}
+
+rbl_model *rbl_sort_shells(rbl_soup *soup, const char *path, GError **error) {
+    const guint flat = drop_flat(soup);
+    if (soup->triangles->len == 0) {
+        (void)rbl_refuse(error, "%s: the mesh is flat: it encloses no volume", path);
+        return NULL;
+    }
+    if (flat > 0) {
+        rbl_warn("%s: left out %u flat shell%s with no volume", path, flat, flat == 1 ? "" : "s");
+    }
+    g_autoptr(rbl_model) given = rbl_model_of_soup(soup);
+    g_auto(census) all = take_census(&given->mesh);
+    g_autoptr(rbl_probe) probe = rbl_probe_new(&given->mesh);
+    g_auto(rbl_crossings) crossings = rbl_find_crossings(probe, all.shell_of);
+    const uint32_t parts = nest(&all, probe, &crossings);
+    turn_outward(soup, &all, parts, path);
+
+    rbl_model *model = rbl_model_of_soup(soup);
+    model->part_count = parts;
+    model->parts = parts > 1 ? g_new(uint32_t, model->mesh.vertex_count) : NULL;
+    for (uint32_t v = 0; model->parts && v < model->mesh.vertex_count; v++) {
+        model->parts[v] = shell_at(&all, all.shell_of[v])->part;
+    }
+    warn_of_overlap(model, &all, &crossings, path);
+    return model;
+}

@@ -1,0 +1,112 @@
+#include "scenarios/mesh/soup.h"
+
+#include "algorithms/core/triangulate.h"
+
+rbl_soup *rbl_soup_new(void) {
+    rbl_soup *soup = g_new(rbl_soup, 1);
+    *soup = (rbl_soup){g_array_new(FALSE, FALSE, sizeof(rbl_vec3)),
+                       g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+                       g_array_new(FALSE, FALSE, sizeof(rbl_triangle))};
+    return soup;
+}
+
+void rbl_soup_free(rbl_soup *soup) {
+    g_array_unref(soup->vertices);
+    g_array_unref(soup->objects);
+    g_array_unref(soup->triangles);
+    g_free(soup);
+}
+
+void rbl_need(bool allocated) {
+    if (!allocated) {
+        g_error("out of memory");
+    }
+}
+
+static void add_fan(rbl_soup *soup, const uint32_t *corners, uint32_t count) {
+    for (uint32_t k = 2; k < count; k++) {
+        const rbl_triangle triangle = {{corners[0], corners[k - 1], corners[k]}};
+        g_array_append_val(soup->triangles, triangle);
+    }
+}
+
+void rbl_soup_add_polygon(rbl_soup *soup, const uint32_t *corners, uint32_t count) {
+    if (count <= 3) {
+        add_fan(soup, corners, count);
+        return;
+    }
+    const rbl_mesh outline = {.vertices = rbl_soup_vertices(soup), .corners = corners};
+    const rbl_face face = {0, count};
+    const rbl_polygon polygon = {outline.vertices, &(rbl_loop){corners, count}, 1,
+                                 rbl_vec3_unit(rbl_face_area(&outline, face)),
+                                 1e-14 * rbl_box_reach(rbl_face_bounds(&outline, face))};
+    rbl_memory memory = {0};
+    rbl_triangulator scratch = {&memory};
+    rbl_mesh_buffer filled = {&memory};
+    rbl_need(rbl_triangulate(&scratch, &polygon, &filled));
+    for (size_t i = 0; i < filled.faces.count; i++) {
+        add_fan(soup, filled.corners.items + filled.faces.items[i].first,
+                filled.faces.items[i].count);
+    }
+    rbl_mesh_release(&filled);
+    rbl_triangulator_release(&scratch);
+}
+
+void rbl_soup_turn_triangle(rbl_soup *soup, uint32_t triangle) {
+    rbl_triangle *at = &g_array_index(soup->triangles, rbl_triangle, triangle);
+    *at = (rbl_triangle){{at->corner[0], at->corner[2], at->corner[1]}};
+}
+
+rbl_box rbl_soup_bounds(const rbl_soup *soup) {
+    rbl_box bounds = RBL_EMPTY_BOX;
+    for (guint corner = 0; corner < 3 * soup->triangles->len; corner++) {
+        bounds = rbl_box_with(bounds, rbl_soup_vertices(soup)[rbl_soup_corners(soup)[corner]]);
+    }
+    return bounds;
+}
+
+// A stable counting sort by one of the two vertices.
+static void sort_by(const GArray *from, GArray *to, bool by_low, guint vertices) {
+    g_autofree guint *next = g_new0(guint, (size_t)vertices + 1);
+    for (guint i = 0; i < from->len; i++) {
+        const rbl_edge_use use = g_array_index(from, rbl_edge_use, i);
+        next[(by_low ? use.low : use.high) + 1]++;
+    }
+    for (guint v = 0; v < vertices; v++) {
+        next[v + 1] += next[v];
+    }
+    for (guint i = 0; i < from->len; i++) {
+        const rbl_edge_use use = g_array_index(from, rbl_edge_use, i);
+        g_array_index(to, rbl_edge_use, next[by_low ? use.low : use.high]++) = use;
+    }
+}
+
+GArray *rbl_soup_edges(const rbl_soup *soup) {
+    const guint count = 3 * soup->triangles->len;
+    GArray *uses = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(rbl_edge_use)), count);
+    g_autoptr(GArray) spare =
+        g_array_set_size(g_array_new(FALSE, FALSE, sizeof(rbl_edge_use)), count);
+    for (guint corner = 0; corner < count; corner++) {
+        const uint32_t from = rbl_soup_corners(soup)[corner];
+        const uint32_t to = rbl_soup_corners(soup)[rbl_next_corner(corner)];
+        g_array_index(uses, rbl_edge_use, corner) =
+            (rbl_edge_use){MIN(from, to), MAX(from, to), corner, from < to};
+    }
+    sort_by(uses, spare, false, soup->vertices->len);
+    sort_by(spare, uses, true, soup->vertices->len);
+    return uses;
+}
+
+guint rbl_edge_run(const GArray *uses, guint begin) {
+    const rbl_edge_use *first = &g_array_index(uses, rbl_edge_use, begin);
+    guint count = 1;
+    while (begin + count < uses->len && first[count].low == first->low &&
+           first[count].high == first->high) {
+        count++;
+    }
+    return count;
+}
+
+char *rbl_point_show(rbl_vec3 point) {
+    return g_strdup_printf("(%.7g, %.7g, %.7g)", point.x + 0.0, point.y + 0.0, point.z + 0.0);
+}

@@ -1,0 +1,173 @@
+#include "scenarios/voronoi/patterns.h"
+
+enum { MOST_TRIES = 2000 };
+
+// Staggered sites make hexagons. This much stretch along the courses flattens them into bricks.
+static const double BRICK_STRETCH = 50;
+
+// libm's logarithm and sine differ in the last bit from one system to the next.
+static double logarithm(double value) {
+    int exponent = 0;
+    const double mantissa = frexp(value, &exponent);
+    const double ratio = (mantissa - 1) / (mantissa + 1);
+    double sum = 0;
+    for (int32_t k = 35; k > 0; k -= 2) {
+        sum = sum * ratio * ratio + 1.0 / k;
+    }
+    return 2 * ratio * sum + exponent * G_LN2;
+}
+
+static double sine_of_turns(double turns) {
+    const double angle = 2 * G_PI * (turns - floor(turns + 0.5));
+    double sum = 1;
+    for (int32_t k = 28; k > 0; k -= 2) {
+        sum = 1 - sum * angle * angle / (k * (k + 1));
+    }
+    return angle * sum;
+}
+
+static double gaussian(rbl_random *random) {
+    const double radius = sqrt(rbl_max(-2 * logarithm(1 - rbl_random_unit(random)), 0));
+    return radius * sine_of_turns(rbl_random_unit(random));
+}
+
+static double jitter(rbl_random *random, double reach) {
+    return reach * (2 * rbl_random_unit(random) - 1);
+}
+
+rbl_vec3 rbl_point_within(const rbl_site_room *room, rbl_random *random) {
+    const rbl_vec3 size = rbl_box_size(room->bounds);
+    for (uint32_t tries = 1;; tries++) {
+        rbl_vec3 point = room->bounds.low;
+        point.x += size.x * rbl_random_unit(random);
+        point.y += size.y * rbl_random_unit(random);
+        point.z += size.z * rbl_random_unit(random);
+        if (tries == MOST_TRIES || rbl_probe_depth(room->probe, point) > 0) {
+            return point;
+        }
+    }
+}
+
+// A Gaussian cut off at `low` and `high`, which have `centre` between them.
+static double scatter(rbl_random *random, double centre, double sigma, double low, double high) {
+    for (;;) {
+        if (high - low < sigma) {
+            const double value = low + (high - low) * rbl_random_unit(random);
+            const double away = (value - centre) / sigma;
+            if (-2 * logarithm(1 - rbl_random_unit(random)) >= away * away) {
+                return value;
+            }
+        } else {
+            const double value = centre + sigma * gaussian(random);
+            if (low <= value && value <= high) {
+                return value;
+            }
+        }
+    }
+}
+
+static rbl_vec3 point_near(const rbl_site_room *room, rbl_vec3 impact, double sigma,
+                           rbl_random *random) {
+    const rbl_box box = room->bounds;
+    for (uint32_t tries = 1;; tries++) {
+        rbl_vec3 point;
+        point.x = scatter(random, impact.x, sigma, box.low.x, box.high.x);
+        point.y = scatter(random, impact.y, sigma, box.low.y, box.high.y);
+        point.z = scatter(random, impact.z, sigma, box.low.z, box.high.z);
+        if (tries == MOST_TRIES / 10 || rbl_probe_depth(room->probe, point) > 0) {
+            return point;
+        }
+    }
+}
+
+static uint32_t shortest_axis(rbl_box box) {
+    const rbl_vec3 size = rbl_box_size(box);
+    return size.z <= size.x && size.z <= size.y ? 2 : size.y <= size.x ? 1 : 0;
+}
+
+// Spokes and widening rings, in the middle plane across the thinnest side. Rings are added until
+// enough of their sites fall within the box, and those nearest the impact are kept.
+static void place_radial(uint32_t count, rbl_box box, rbl_vec3 impact, rbl_random *random,
+                         GArray *sites) {
+    const uint32_t thin = shortest_axis(box);
+    const rbl_vec3 across = rbl_vec3_axis((thin + 1) % 3);
+    const rbl_vec3 up = rbl_vec3_axis((thin + 2) % 3);
+    const rbl_vec3 centre = rbl_vec3_step(
+        impact, rbl_vec3_axis(thin), rbl_vec3_at(rbl_vec3_sub(rbl_box_centre(box), impact), thin));
+    double reach = 0;
+    for (uint32_t corner = 0; corner < 8; corner++) {
+        reach = fmax(reach, 0.8 * sqrt(rbl_vec3_gap_squared(rbl_box_corner(box, corner), centre)));
+    }
+    const uint32_t spokes = (uint32_t)(1.6 * sqrt(count)) + 3;
+    g_autofree double *turns = g_new(double, spokes);
+    for (uint32_t k = 0; k < spokes; k++) {
+        turns[k] = (k + jitter(random, 0.4)) / spokes;
+    }
+    for (double rings = (double)count / spokes + 1; sites->len < count; rings *= 1.03) {
+        g_array_set_size(sites, 0);
+        for (uint32_t i = 0; i / spokes < rings && sites->len < count; i++) {
+            const uint32_t ring = i / spokes;
+            const double share = (ring + 1 + jitter(random, 0.04)) / rings;
+            const double radius = reach * share * (0.1 + 0.9 * share);
+            const double turn = turns[i % spokes];
+            const rbl_vec3 site =
+                rbl_vec3_step(rbl_vec3_step(centre, across, radius * sine_of_turns(turn + 0.25)),
+                              up, radius * sine_of_turns(turn));
+            g_array_append_vals(sites, &site, rbl_box_holds(box, site) || rings > 100.0 * count);
+        }
+    }
+}
+
+// Whole courses of bricks 3 long, 1.5 deep and 1 high, so the count is only about what was asked.
+static rbl_int3 count_bricks(uint32_t count, rbl_vec3 wall) {
+    rbl_int3 bricks = {1, 1, 1};
+    for (double height = rbl_vec3_reach(wall);; height *= 0.995) {
+        const rbl_int3 more = {(int32_t)fmax(wall.x / (3 * height) + 0.5, 1),
+                               (int32_t)fmax(wall.y / (1.5 * height) + 0.5, 1),
+                               (int32_t)fmax(wall.z / height + 0.5, 1)};
+        if (((double)more.x * more.z + floor(more.z / 2.0)) * more.y > count) {
+            return bricks;
+        }
+        bricks = more;
+    }
+}
+
+// Running bond. Courses are level, and run along the longer of x and y.
+static rbl_grain place_bricks(uint32_t count, rbl_box box, GArray *sites) {
+    const rbl_vec3 size = rbl_box_size(box);
+    const uint32_t along = size.y > size.x;
+    const rbl_vec3 wall = {rbl_vec3_at(size, along), rbl_vec3_at(size, 1 - along), size.z};
+    const rbl_int3 bricks = count_bricks(count, wall);
+    for (int32_t course = 0; course < bricks.z; course++) {
+        for (int32_t leaf = 0; leaf < bricks.y; leaf++) {
+            for (int32_t brick = 0; brick < bricks.x + course % 2; brick++) {
+                rbl_vec3 site = rbl_vec3_step(box.low, rbl_vec3_axis(along),
+                                              wall.x * (brick + (course % 2 ? 0 : 0.5)) / bricks.x);
+                site =
+                    rbl_vec3_step(site, rbl_vec3_axis(1 - along), wall.y * (leaf + 0.5) / bricks.y);
+                site.z += wall.z * (course + 0.5) / bricks.z;
+                g_array_append_val(sites, site);
+            }
+        }
+    }
+    return (rbl_grain){rbl_vec3_axis(along), BRICK_STRETCH};
+}
+
+rbl_grain rbl_pattern_place(const rbl_pattern *pattern, const rbl_site_room *room, rbl_vec3 impact,
+                            rbl_random *random, GArray *sites) {
+    g_array_set_size(sites, 0);
+    if (pattern->kind == RBL_PATTERN_BRICK) {
+        return place_bricks(pattern->count, room->bounds, sites);
+    }
+    if (pattern->kind == RBL_PATTERN_RADIAL) {
+        place_radial(pattern->count, room->bounds, impact, random, sites);
+    }
+    const double sigma = pattern->spread * rbl_vec3_reach(rbl_box_size(room->bounds));
+    while (sites->len < pattern->count) {
+        const rbl_vec3 site = pattern->kind == RBL_PATTERN_IMPACT
+                                  ? point_near(room, impact, sigma, random)
+                                  : rbl_point_within(room, random);
+        g_array_append_val(sites, site);
+    }
+    return pattern->grain;
+}

@@ -1,0 +1,157 @@
+#include "scenarios/voronoi/problem.h"
+
+#include "algorithms/core/weld.h"
+#include "scenarios/voronoi/solid.h"
+
+static rbl_vec3 vector_of(const rbl_value *value) {
+    return (rbl_vec3){value->vector[0], value->vector[1], value->vector[2]};
+}
+
+// The box's centre if that is in the solid, or else the vertex nearest to it.
+static rbl_vec3 middle_of(const rbl_probe *probe, rbl_box bounds) {
+    const rbl_vec3 centre = rbl_box_centre(bounds);
+    rbl_vec3 nearest = probe->mesh.vertices[0];
+    for (uint32_t v = 1; v < probe->mesh.vertex_count; v++) {
+        const rbl_vec3 vertex = probe->mesh.vertices[v];
+        if (rbl_vec3_gap_squared(vertex, centre) < rbl_vec3_gap_squared(nearest, centre)) {
+            nearest = vertex;
+        }
+    }
+    return rbl_probe_depth(probe, centre) > 0 ? centre : nearest;
+}
+
+// Repeats are taken out here, so that no algorithm is faulted for them.
+static void merge_repeats(rbl_point_table *table, rbl_box bounds, const char *path) {
+    rbl_vec3 *points = (void *)table->points->data;
+    size_t *lines = (void *)table->lines->data;
+    const guint count = table->points->len;
+    g_autofree uint32_t *keeper = g_new(uint32_t, count);
+    rbl_memory memory = {0};
+    rbl_need(rbl_weld(&memory, points, count, rbl_site_merge_distance(bounds), keeper));
+    guint kept = 0;
+    size_t repeat_line = 0;
+    size_t first_line = 0;
+    for (guint i = 0; i < count; i++) {
+        if (keeper[i] != i && repeat_line == 0) {
+            repeat_line = lines[i];
+            first_line = lines[keeper[i]];
+        }
+        points[kept] = points[i];
+        lines[kept] = lines[i];
+        kept += keeper[i] == i;
+    }
+    if (kept < count) {
+        rbl_warn("%s:%zu: this site repeats the one on line %zu; merged %u repeated site%s", path,
+                 repeat_line, first_line, count - kept, count - kept == 1 ? "" : "s");
+    }
+    g_array_set_size(table->points, kept);
+    g_array_set_size(table->lines, kept);
+}
+
+static bool check_sites(rbl_point_table *table, rbl_box bounds, const char *path, GError **error) {
+    double nearest = INFINITY;
+    for (guint i = 0; i < table->points->len; i++) {
+        const rbl_vec3 site = g_array_index(table->points, rbl_vec3, i);
+        if (rbl_vec3_reach(site) > RBL_VORONOI_MAX_COORDINATE) {
+            return rbl_refuse(error, "%s:%zu: a coordinate is beyond the limit of %g", path,
+                              g_array_index(table->lines, size_t, i), RBL_VORONOI_MAX_COORDINATE);
+        }
+        nearest = fmin(nearest, sqrt(rbl_box_gap_squared(bounds, site)));
+    }
+    g_autofree char *low = rbl_point_show(bounds.low);
+    g_autofree char *high = rbl_point_show(bounds.high);
+    if (nearest > RBL_VORONOI_MAX_REMOTENESS * rbl_box_diagonal(bounds)) {
+        return rbl_refuse(error,
+                          "%s: every site is over %d times the solid's size away from it; it spans "
+                          "%s to %s, so check the unit and the origin",
+                          path, RBL_VORONOI_MAX_REMOTENESS, low, high);
+    }
+    if (nearest > 0) {
+        rbl_warn("%s: every site is outside the solid, which spans %s to %s", path, low, high);
+    }
+    merge_repeats(table, bounds, path);
+    return true;
+}
+
+static bool check_impact(const rbl_value *impact, rbl_box bounds, GError **error) {
+    const rbl_box roomy = rbl_box_widen(bounds, 0.01 * rbl_box_diagonal(bounds));
+    g_autofree char *low = rbl_point_show(bounds.low);
+    g_autofree char *high = rbl_point_show(bounds.high);
+    return !impact->present || rbl_box_holds(roomy, vector_of(impact)) ||
+           rbl_refuse(error, "%s: impact misses the solid, which spans %s to %s", impact->place,
+                      low, high);
+}
+
+rbl_voronoi_problem *rbl_voronoi_problem_new(const rbl_settings *settings, GError **error) {
+    const rbl_value *values = settings->values;
+    const rbl_input *file = values[RBL_VORONOI_KEY_SITES_FILE].input;
+    g_autoptr(rbl_voronoi_problem) problem = g_new0(rbl_voronoi_problem, 1);
+    problem->listed = file ? rbl_point_table_read(file, RBL_VORONOI_MAX_SITES, error) : NULL;
+    if (file && !problem->listed) {
+        return NULL;
+    }
+    problem->model = rbl_voronoi_solid(settings, problem->listed, error);
+    if (!problem->model) {
+        return NULL;
+    }
+    const rbl_box bounds = rbl_mesh_bounds(&problem->model->mesh);
+    const rbl_value *impact = &values[RBL_VORONOI_KEY_IMPACT];
+    if (!check_impact(impact, bounds, error) ||
+        (file && !check_sites(problem->listed, bounds, file->path, error))) {
+        return NULL;
+    }
+    problem->probe = rbl_probe_new(&problem->model->mesh);
+    problem->middle = middle_of(problem->probe, bounds);
+    problem->impact = impact->present ? rbl_box_clamp(bounds, vector_of(impact)) : problem->middle;
+    problem->pattern = (rbl_pattern){
+        (rbl_pattern_kind)values[RBL_VORONOI_KEY_PATTERN].number,
+        (uint32_t)values[RBL_VORONOI_KEY_COUNT].number,
+        values[RBL_VORONOI_KEY_SPREAD].number,
+        {vector_of(&values[RBL_VORONOI_KEY_GRAIN]), values[RBL_VORONOI_KEY_STRETCH].number}};
+    if (!values[RBL_VORONOI_KEY_GRAIN].present) {
+        problem->pattern.grain.direction = rbl_vec3_axis(rbl_box_longest_axis(bounds));
+    }
+    problem->seed = (uint64_t)values[RBL_KEY_SEED].number;
+    problem->refracture = values[RBL_VORONOI_KEY_REFRACTURE].number != 0;
+    return g_steal_pointer(&problem);
+}
+
+void rbl_voronoi_problem_free(rbl_voronoi_problem *problem) {
+    g_clear_pointer(&problem->probe, rbl_probe_free);
+    g_clear_pointer(&problem->model, rbl_model_unref);
+    g_clear_pointer(&problem->listed, rbl_point_table_free);
+    g_free(problem);
+}
+
+static rbl_fracture fracture_of(const rbl_voronoi_problem *problem, const rbl_site_room *room,
+                                rbl_vec3 impact, rbl_random *random, GArray *sites) {
+    const rbl_grain grain = problem->listed
+                                ? problem->pattern.grain
+                                : rbl_pattern_place(&problem->pattern, room, impact, random, sites);
+    const GArray *used = problem->listed ? problem->listed->points : sites;
+    const bool whole = room->probe == problem->probe;
+    return (rbl_fracture){{room->probe->mesh, whole ? problem->model->parts : NULL},
+                          (const void *)used->data,
+                          used->len,
+                          grain,
+                          impact};
+}
+
+rbl_fracture rbl_voronoi_fracture_at(const rbl_voronoi_problem *problem, size_t step,
+                                     const rbl_mesh *piece, GArray *sites) {
+    g_autoptr(rbl_probe) of_piece = piece ? rbl_probe_new(piece) : NULL;
+    const rbl_probe *probe = piece ? of_piece : problem->probe;
+    const rbl_site_room room = {probe, rbl_mesh_bounds(&probe->mesh)};
+    rbl_random random = rbl_random_stream(problem->seed, step);
+    const bool as_given = step == 0 || problem->listed;
+    return fracture_of(problem, &room,
+                       as_given ? problem->impact : rbl_point_within(&room, &random), &random,
+                       sites);
+}
+
+rbl_fracture rbl_voronoi_rehearsal(const rbl_voronoi_problem *problem, GArray *sites) {
+    const rbl_site_room room = {problem->probe, rbl_mesh_bounds(&problem->model->mesh)};
+    rbl_random random = rbl_random_stream(problem->seed, 0);
+    return fracture_of(problem, &room, problem->listed ? problem->impact : problem->middle, &random,
+                       sites);
+}

@@ -1,0 +1,12 @@
+// A vase with two handles on a plinth, 1 m tall.
+#ifndef RBL_SCENARIOS_VORONOI_STATUE_H
+#define RBL_SCENARIOS_VORONOI_STATUE_H
+
+#include "scenarios/mesh/model.h"
+
+enum { RBL_STATUE_FEWEST_TRIANGLES = 4000, RBL_STATUE_MOST_TRIANGLES = 2000000 };
+
+// It has that many triangles to within about 2%.
+rbl_model *rbl_statue_new(uint32_t triangles);
+
+#endif
