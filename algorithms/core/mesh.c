@@ -1,5 +1,7 @@
 #include "algorithms/core/mesh.h"
 
+#include "algorithms/core/context.h"
+
 rbl_box rbl_face_bounds(const rbl_mesh *mesh, rbl_face face) {
     rbl_box box = RBL_EMPTY_BOX;
     for (uint32_t k = 0; k < face.count; k++) {
@@ -26,8 +28,8 @@ typedef struct {
     rbl_inertia second;
 } moments;
 
-static inline void add_tetrahedron(moments *sum, rbl_vec3 a, rbl_vec3 b, rbl_vec3 c) {
-    const double weight = rbl_vec3_dot(a, rbl_vec3_cross(b, c));
+static inline void add_tetrahedron(moments *sum, rbl_vec3 a, rbl_vec3 b, rbl_vec3 c,
+                                   double weight) {
     const rbl_vec3 s = rbl_vec3_add(rbl_vec3_add(a, b), c);
     sum->weight += weight;
     sum->first = rbl_vec3_step(sum->first, s, weight);
@@ -55,8 +57,20 @@ static rbl_mass mass_of(const moments *sum, rbl_vec3 origin) {
                        volume * c.y * c.z - sum->second.yz / 120}};
 }
 
-rbl_mass rbl_mesh_mass(const rbl_mesh *mesh) {
-    const rbl_vec3 origin = mesh->vertex_count > 0 ? mesh->vertices[0] : (rbl_vec3){0};
+// The determinant, with the vectors split along and across a needle's axis. Its long sides would
+// otherwise cancel, and take every digit with them.
+static double needle_weight(rbl_vec3 axis, rbl_vec3 a, rbl_vec3 b, rbl_vec3 c) {
+    const rbl_vec3 along = {rbl_vec3_dot(a, axis), rbl_vec3_dot(b, axis), rbl_vec3_dot(c, axis)};
+    a = rbl_vec3_step(a, axis, -along.x);
+    b = rbl_vec3_step(b, axis, -along.y);
+    c = rbl_vec3_step(c, axis, -along.z);
+    return along.x * rbl_vec3_dot(axis, rbl_vec3_cross(b, c)) +
+           along.y * rbl_vec3_dot(axis, rbl_vec3_cross(c, a)) +
+           along.z * rbl_vec3_dot(axis, rbl_vec3_cross(a, b));
+}
+
+RBL_INLINE moments sum_up(const rbl_mesh *mesh, const rbl_vec3 *needle) {
+    const rbl_vec3 origin = mesh->vertices[0];
     moments sum = {0};
     for (uint32_t f = 0; f < mesh->face_count; f++) {
         const rbl_face face = mesh->faces[f];
@@ -64,11 +78,33 @@ rbl_mass rbl_mesh_mass(const rbl_mesh *mesh) {
         rbl_vec3 b = rbl_vec3_sub(rbl_mesh_corner(mesh, face, 1), origin);
         for (uint32_t k = 2; k < face.count; k++) {
             const rbl_vec3 c = rbl_vec3_sub(rbl_mesh_corner(mesh, face, k), origin);
-            add_tetrahedron(&sum, a, b, c);
+            add_tetrahedron(&sum, a, b, c,
+                            needle ? needle_weight(*needle, a, b, c)
+                                   : rbl_vec3_dot(a, rbl_vec3_cross(b, c)));
             b = c;
         }
     }
-    return mass_of(&sum, origin);
+    return sum;
+}
+
+rbl_mass rbl_mesh_mass(const rbl_mesh *mesh) {
+    if (mesh->vertex_count == 0) {
+        return (rbl_mass){0};
+    }
+    moments sum = sum_up(mesh, NULL);
+    double longest = 0;
+    uint32_t farthest = 0;
+    for (uint32_t v = 1; v < mesh->vertex_count; v++) {
+        const double gap = rbl_vec3_gap_squared(mesh->vertices[v], mesh->vertices[0]);
+        farthest = gap > longest ? v : farthest;
+        longest = rbl_max(gap, longest);
+    }
+    if (sum.weight * sum.weight < 1e-10 * longest * longest * longest) {
+        const rbl_vec3 axis =
+            rbl_vec3_unit(rbl_vec3_sub(mesh->vertices[farthest], mesh->vertices[0]));
+        sum = sum_up(mesh, &axis);
+    }
+    return mass_of(&sum, mesh->vertices[0]);
 }
 
 bool rbl_mesh_reserve(rbl_mesh_buffer *buffer, size_t vertices, size_t faces, size_t corners) {

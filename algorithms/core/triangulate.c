@@ -1,5 +1,5 @@
 // Ear clipping. Each hole is first joined to the outline by a two-way bridge, to make one ring.
-// An ear is a convex corner whose triangle holds no dent: no corner that is reflex or straight.
+// An ear is a convex corner whose triangle holds no other part of the ring.
 #include "algorithms/core/triangulate.h"
 
 #include <stdlib.h>
@@ -164,41 +164,61 @@ static void make_ring(clipper *in) {
 
 static rbl_vec3 raised(rbl_vec2 at) { return (rbl_vec3){at.x, at.y, 0}; }
 
-// A corner that is convex stays so, so no dent appears later.
-static bool index_dents(clipper *in, bool *convex) {
-    rbl_box_tree *dents = &in->scratch->dents;
-    dents->memory = in->scratch->memory;
-    dents->items.count = 0;
-    if (!RBL_RESERVE(dents->memory, dents->items, in->left)) {
+static bool is_convex(const clipper *in) {
+    bool convex = in->polygon->loop_count == 1;
+    for (uint32_t node = 0; convex && node < in->left; node++) {
+        const int32_t bend = turn_at(in, node);
+        convex = bend > 0 || (bend == 0 && !is_spike(in, node));
+    }
+    return convex;
+}
+
+static bool index_nodes(const clipper *in) {
+    rbl_box_tree *tree = &in->scratch->tree;
+    tree->memory = in->scratch->memory;
+    if (!RBL_RESIZE(tree->memory, tree->items, in->left)) {
         return false;
     }
-    *convex = in->polygon->loop_count == 1;
     for (uint32_t node = 0; node < in->left; node++) {
-        const int32_t bend = turn_at(in, node);
-        if (bend <= 0) {
-            const rbl_vec3 at = raised(in->nodes[node].at);
-            dents->items.items[dents->items.count++] = (rbl_box_item){{at, at}, node};
-            *convex = *convex && bend == 0 && !is_spike(in, node);
+        const rbl_vec3 at = raised(in->nodes[node].at);
+        tree->items.items[node] = (rbl_box_item){{at, at}, node};
+    }
+    return rbl_box_tree_build(tree);
+}
+
+// Where the ring touches itself at a corner of the triangle, that counts only if an edge enters the
+// triangle, or if the ring goes round the same corner backwards.
+static bool blocks(const clipper *in, uint32_t other, const rbl_vec2 corners[3]) {
+    const rbl_vec2 at = in->nodes[other].at;
+    for (size_t k = 0; k < 3; k++) {
+        const rbl_vec2 own = corners[k];
+        const rbl_vec2 next = corners[(k + 1) % 3];
+        const rbl_vec2 previous = corners[(k + 2) % 3];
+        if (gap(at, own) <= 4 * in->polygon->tolerance) {
+            const rbl_vec2 a = before(in, other);
+            const rbl_vec2 b = after(in, other);
+            const int32_t sides[] = {turn(in, own, next, a), turn(in, previous, own, a),
+                                     turn(in, own, next, b), turn(in, previous, own, b)};
+            const bool retraces = sides[0] == 0 && sides[1] > 0 && sides[2] > 0 && sides[3] == 0;
+            return (sides[0] > 0 && sides[1] > 0) || (sides[2] > 0 && sides[3] > 0) || retraces;
         }
     }
-    return *convex || rbl_box_tree_build(dents);
+    return turn(in, corners[2], corners[0], at) >= 0 && turn(in, corners[0], corners[1], at) >= 0 &&
+           turn(in, corners[1], corners[2], at) >= 0;
 }
 
 static bool is_ear(const clipper *in, uint32_t node) {
-    const rbl_vec2 a = before(in, node);
-    const rbl_vec2 b = in->nodes[node].at;
-    const rbl_vec2 c = after(in, node);
-    if (turn(in, a, b, c) <= 0) {
+    if (turn_at(in, node) <= 0) {
         return is_spike(in, node);
     }
-    const double near = 4 * in->polygon->tolerance;
-    const rbl_vec3 corners[] = {raised(a), raised(b), raised(c)};
-    rbl_box_search search = {&in->scratch->dents, rbl_box_widen(rbl_box_around(corners, 3), near)};
-    for (uint32_t dent = 0; rbl_box_search_next(&search, &dent);) {
-        const rbl_vec2 at = in->nodes[dent].at;
-        if (!in->nodes[dent].gone && turn(in, c, a, at) >= 0 && turn(in, a, b, at) >= 0 &&
-            turn(in, b, c, at) >= 0 && gap(at, a) > near && gap(at, b) > near &&
-            gap(at, c) > near) {
+    const rbl_vec2 corners[] = {before(in, node), in->nodes[node].at, after(in, node)};
+    const rbl_vec3 points[] = {raised(corners[0]), raised(corners[1]), raised(corners[2])};
+    rbl_box_search search = {&in->scratch->tree,
+                             rbl_box_widen(rbl_box_around(points, 3), 4 * in->polygon->tolerance)};
+    for (uint32_t other = 0; rbl_box_search_next(&search, &other);) {
+        const rbl_ring_node *found = &in->nodes[other];
+        if (!found->gone && other != node && found->next != node && found->previous != node &&
+            blocks(in, other, corners)) {
             return false;
         }
     }
@@ -275,12 +295,11 @@ bool rbl_triangulate(rbl_triangulator *scratch, const rbl_polygon *polygon, rbl_
     }
     clipper in = {scratch, scratch->ring.items, polygon, out};
     make_ring(&in);
-    bool convex = false;
-    if (!index_dents(&in, &convex)) {
-        return false;
-    }
-    if (convex) {
+    if (is_convex(&in)) {
         return rbl_mesh_add_face(out, polygon->loops[0].corners, in.left, polygon->across);
+    }
+    if (!index_nodes(&in)) {
+        return false;
     }
 
     // Only a ring that is flat or crosses itself runs out of ears.
@@ -299,6 +318,6 @@ void rbl_triangulator_release(rbl_triangulator *scratch) {
     rbl_free(scratch->memory, scratch->ring.items);
     rbl_free(scratch->memory, scratch->holes.items);
     rbl_free(scratch->memory, scratch->queue.items);
-    rbl_box_tree_release(&scratch->dents);
+    rbl_box_tree_release(&scratch->tree);
     *scratch = (rbl_triangulator){scratch->memory};
 }

@@ -52,7 +52,7 @@ typedef struct {
     RBL_ARRAY(rbl_ring_node) ring;
     RBL_ARRAY(rbl_ring_hole) holes;
     RBL_ARRAY(uint32_t) queue;
-    rbl_box_tree dents;
+    rbl_box_tree tree;
 } rbl_triangulator;
 
 // Appends faces to `out`, whose vertices it does not touch: the polygon itself if that is convex,

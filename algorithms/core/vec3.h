@@ -70,6 +70,12 @@ static inline double rbl_vec3_reach(rbl_vec3 a) {
     return rbl_max(fabs(a.x), rbl_max(fabs(a.y), fabs(a.z)));
 }
 
+// Grows from 0 to 4 as (x, y) turns anticlockwise from +x. Unlike atan2, it is the same everywhere.
+static inline double rbl_turn_order(double x, double y) {
+    const double share = x / rbl_max(fabs(x) + fabs(y), 1e-300);
+    return y >= 0 ? 1 - share : 3 + share;
+}
+
 // The zero vector stays zero.
 static inline rbl_vec3 rbl_vec3_unit(rbl_vec3 a) {
     const double length = rbl_vec3_length(a);

@@ -1,7 +1,5 @@
 #include "algorithms/voronoi/carver.h"
 
-#include "algorithms/core/forest.h"
-
 #include <string.h>
 
 static const uint32_t UNSET = UINT32_MAX;
@@ -9,46 +7,27 @@ static const uint32_t UNSET = UINT32_MAX;
 rbl_carver rbl_carver_for(const rbl_domain *domain, rbl_collector *collector, uint32_t thread) {
     rbl_memory *memory = domain->context.memory;
     return (rbl_carver){collector,          thread,
-                        .cutter = {domain}, .facer = {domain, {memory}, {memory}},
+                        .cutter = {domain}, .facer = {domain, {memory}, .triangulator = {memory}},
                         .piece = {memory},  .outsides = {memory}};
 }
 
-static rbl_shell *shell_of_face(const rbl_carver *carver, const rbl_mesh *mesh, uint32_t face) {
-    return &carver->shells.items[carver->shell_of.items[mesh->corners[mesh->faces[face].first]]];
+static rbl_shell *shell_of_face(const rbl_carver *carver, uint32_t face) {
+    return &carver->shells.items[carver->facer.origins.items[face].surface];
 }
 
-// Numbers the shells in `shell_of`, for each vertex that a face uses.
-static bool find_shells(rbl_carver *carver, const rbl_wire *wire, const rbl_mesh *mesh) {
+static bool list_shells(rbl_carver *carver, const rbl_mesh *mesh) {
     rbl_memory *memory = carver->piece.memory;
-    if (!RBL_RESIZE(memory, carver->shell_of, mesh->vertex_count) ||
+    if (!RBL_RESIZE(memory, carver->shells, carver->facer.surface_count) ||
         !RBL_RESIZE(memory, carver->numbers, mesh->vertex_count) ||
         !RBL_RESIZE(memory, carver->order, mesh->face_count)) {
         return false;
     }
-    uint32_t *parent = carver->shell_of.items;
-    uint32_t *parts = carver->numbers.items;
-    rbl_forest_start(parent, mesh->vertex_count);
-    memset(parts, 0, mesh->vertex_count * sizeof *parts);
-    for (uint32_t i = 0; i < wire->edge_count; i++) {
-        parts[wire->edges[i].from] = parts[wire->edges[i].to] = wire->edges[i].part;
+    for (uint32_t i = 0; i < carver->shells.count; i++) {
+        carver->shells.items[i] = (rbl_shell){.bounds = RBL_EMPTY_BOX, .owner = i};
     }
     for (uint32_t f = 0; f < mesh->face_count; f++) {
-        const uint32_t *corners = mesh->corners + mesh->faces[f].first;
-        for (uint32_t k = 1; k < mesh->faces[f].count; k++) {
-            rbl_forest_unite(parent, corners[0], corners[k]);
-        }
-    }
-    carver->shells.count = 0;
-    for (uint32_t v = 0; v < mesh->vertex_count; v++) {
-        if (parent[v] != v) {
-            parent[v] = parent[parent[v]];
-            continue;
-        }
-        parent[v] = (uint32_t)carver->shells.count;
-        const rbl_shell shell = {mesh->vertices[v], RBL_EMPTY_BOX, 0, parts[v], parent[v]};
-        if (!RBL_PUSH(memory, carver->shells, shell)) {
-            return false;
-        }
+        shell_of_face(carver, f)->point = rbl_mesh_corner(mesh, mesh->faces[f], 0);
+        shell_of_face(carver, f)->part = carver->facer.origins.items[f].part;
     }
     return true;
 }
@@ -60,7 +39,7 @@ static void group_faces(rbl_carver *carver, const rbl_mesh *mesh) {
         shells[i].count = 0;
     }
     for (uint32_t f = 0; f < mesh->face_count; f++) {
-        shells[shell_of_face(carver, mesh, f)->owner].count++;
+        shells[shell_of_face(carver, f)->owner].count++;
     }
     for (uint32_t i = 0, used = 0; i < carver->shells.count; i++) {
         shells[i].first = used;
@@ -68,7 +47,7 @@ static void group_faces(rbl_carver *carver, const rbl_mesh *mesh) {
         shells[i].count = 0;
     }
     for (uint32_t f = 0; f < mesh->face_count; f++) {
-        rbl_shell *owner = &shells[shell_of_face(carver, mesh, f)->owner];
+        rbl_shell *owner = &shells[shell_of_face(carver, f)->owner];
         carver->order.items[owner->first + owner->count++] = f;
     }
 }
@@ -98,14 +77,37 @@ static bool encloses(const rbl_carver *carver, const rbl_mesh *mesh, const rbl_s
     return winding > 0;
 }
 
+static rbl_vec3 middle_of_largest_face(const rbl_carver *carver, const rbl_mesh *mesh,
+                                       const rbl_shell *shell) {
+    rbl_face largest = {0};
+    double most = -1;
+    for (uint32_t i = 0; i < shell->count; i++) {
+        const rbl_face face = mesh->faces[carver->order.items[shell->first + i]];
+        const double area = rbl_vec3_length(rbl_face_area(mesh, face));
+        largest = area > most ? face : largest;
+        most = rbl_max(area, most);
+    }
+    rbl_vec3 sum = {0};
+    for (uint32_t k = 0; k < largest.count; k++) {
+        sum = rbl_vec3_add(sum, rbl_mesh_corner(mesh, largest, k));
+    }
+    return rbl_vec3_scale(sum, 1.0 / largest.count);
+}
+
 // Gives each cavity to the smallest piece around it.
 static bool place_cavities(rbl_carver *carver, const rbl_mesh *mesh) {
     rbl_shell *shells = carver->shells.items;
     for (uint32_t f = 0; f < mesh->face_count; f++) {
-        rbl_shell *shell = shell_of_face(carver, mesh, f);
+        rbl_shell *shell = shell_of_face(carver, f);
         const rbl_vec3 way = rbl_vec3_sub(rbl_mesh_corner(mesh, mesh->faces[f], 0), shell->point);
         shell->volume += rbl_vec3_dot(way, rbl_face_area(mesh, mesh->faces[f])) / 3;
         shell->bounds = rbl_box_join(shell->bounds, rbl_face_bounds(mesh, mesh->faces[f]));
+    }
+
+    // A cavity may touch its piece's surface, but hardly in the middle of a face.
+    for (uint32_t i = 0; i < carver->shells.count; i++) {
+        shells[i].point = shells[i].volume < 0 ? middle_of_largest_face(carver, mesh, &shells[i])
+                                               : shells[i].point;
     }
     rbl_box_tree *outsides = &carver->outsides;
     outsides->items.count = 0;
@@ -153,6 +155,14 @@ static bool collect(rbl_carver *carver, const rbl_mesh *mesh, const rbl_shell *s
             piece->corners.items[piece->corners.count++] = numbers[vertex];
         }
     }
+
+    // Another piece may touch this one at a vertex.
+    for (uint32_t i = 0; i < shell->count; i++) {
+        const rbl_face face = mesh->faces[carver->order.items[shell->first + i]];
+        for (uint32_t k = 0; k < face.count; k++) {
+            numbers[mesh->corners[face.first + k]] = UNSET;
+        }
+    }
     const rbl_mesh whole = rbl_mesh_view(piece);
     return rbl_collector_add(carver->collector, carver->thread, &whole, (rbl_vec3){0}, site,
                              shell->part);
@@ -162,10 +172,13 @@ bool rbl_carve(rbl_carver *carver, const rbl_wire *solid, const rbl_wall *walls,
                uint32_t wall_count, uint32_t site) {
     rbl_wire wire = *solid;
     bool fine = true;
+    carver->cutter.walls = walls;
+    carver->cutter.first_cap = wire.next_face;
     for (uint32_t i = 0; fine && i < wall_count; i++) {
         fine =
             rbl_wire_cut(&carver->cutter, &wire, &walls[i], rbl_wire_spare(&wire, carver->buffers));
     }
+    carver->cutter.walls = NULL;
     fine = fine && rbl_wire_make_faces(&carver->facer, &wire, walls, wall_count);
     rbl_mesh mesh = rbl_mesh_view(&carver->facer.faces);
     mesh.vertices = wire.vertices;
@@ -173,12 +186,12 @@ bool rbl_carve(rbl_carver *carver, const rbl_wire *solid, const rbl_wall *walls,
     if (!fine || mesh.face_count == 0) {
         return fine;
     }
-    if (!find_shells(carver, &wire, &mesh) ||
+    if (!list_shells(carver, &mesh) ||
         !rbl_mesh_reserve(&carver->piece, mesh.vertex_count, mesh.face_count, mesh.corner_count)) {
         return false;
     }
     group_faces(carver, &mesh);
-    if (shell_of_face(carver, &mesh, 0)->count < mesh.face_count) {
+    if (shell_of_face(carver, 0)->count < mesh.face_count) {
         fine = place_cavities(carver, &mesh);
         group_faces(carver, &mesh);
     }
@@ -198,7 +211,6 @@ void rbl_carver_release(rbl_carver *carver) {
     rbl_mesh_release(&carver->piece);
     rbl_box_tree_release(&carver->outsides);
     rbl_free(memory, carver->shells.items);
-    rbl_free(memory, carver->shell_of.items);
     rbl_free(memory, carver->numbers.items);
     rbl_free(memory, carver->order.items);
 }

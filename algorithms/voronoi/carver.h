@@ -7,7 +7,7 @@
 
 // A connected surface: the outside of a piece, or the wall of a cavity.
 typedef struct {
-    rbl_vec3 point; // one of its vertices
+    rbl_vec3 point; // on it
     rbl_box bounds;
     double volume;
     uint32_t part;
@@ -25,7 +25,7 @@ typedef struct {
     rbl_mesh_buffer piece;
     rbl_box_tree outsides;
     RBL_ARRAY(rbl_shell) shells;
-    RBL_ARRAY(uint32_t) shell_of, numbers, order;
+    RBL_ARRAY(uint32_t) numbers, order;
 } rbl_carver;
 
 rbl_carver rbl_carver_for(const rbl_domain *domain, rbl_collector *collector, uint32_t thread);

@@ -86,7 +86,7 @@ static bool has_thickness(const rbl_mesh *mesh, const rbl_mass *mass, double tol
     for (uint32_t f = 0; f < mesh->face_count; f++) {
         area += rbl_vec3_length(rbl_face_area(mesh, mesh->faces[f]));
     }
-    return mass->volume > tolerance * area;
+    return 8 * mass->volume > tolerance * area;
 }
 
 // Weighs before moving, since offsets have more digits than the world's coordinates.
@@ -148,7 +148,7 @@ bool rbl_collector_add(rbl_collector *collector, uint32_t thread, const rbl_mesh
         links += (mesh->faces[f].across > (int32_t)site) & (mesh->faces[f].across != previous);
     }
     draft->next = claim->drafts;
-    *claim = (rbl_claim){draft, claim->count + 1, links};
+    *claim = (rbl_claim){draft, claim->count + 1, part, links};
     return true;
 }
 

@@ -15,6 +15,7 @@ typedef struct rbl_draft {
 typedef struct {
     rbl_draft *drafts;
     uint32_t count;
+    uint32_t part;  // of the latest
     uint32_t links; // at most this many go to later sites, if it and they are in one piece each
 } rbl_claim;
 

@@ -40,6 +40,10 @@ typedef struct {
     int32_t across;
 } rbl_wall;
 
+static inline double rbl_wall_height(const rbl_wall *wall, rbl_vec3 point) {
+    return rbl_vec3_dot(wall->normal, rbl_vec3_sub(point, wall->point));
+}
+
 // An edge of a solid, and the faces on its left and right as seen from outside.
 typedef struct {
     uint32_t from, to, left, right, part;

@@ -4,6 +4,7 @@
 
 typedef struct {
     uint32_t fragment, link; // a site's first of each
+    uint32_t lone_part;      // 1 + the part of its fragment if it has just one, or else 0
 } start;
 
 static void fetch(const rbl_draft *draft) {
@@ -31,7 +32,7 @@ static uint32_t link_onward(const rbl_collector *collector, const start *starts,
     uint32_t count = 0;
     for (uint32_t f = 0; f < mesh->face_count;) {
         const int32_t across = mesh->faces[f].across;
-        if (across <= (int32_t)site || starts[across + 1].fragment != starts[across].fragment + 1) {
+        if (across <= (int32_t)site || starts[across].lone_part != fragment->part + 1) {
             f++;
             continue;
         }
@@ -94,6 +95,7 @@ bool rbl_list_and_link(const rbl_collector *collector, rbl_fragments *out) {
     for (uint32_t i = 0; i < sites; i++) {
         starts[i + 1] = (start){starts[i].fragment + claims[i].count,
                                 starts[i].link + (claims[i].count == 1 ? claims[i].links : 0)};
+        starts[i].lone_part = claims[i].count == 1 ? claims[i].part + 1 : 0;
         some_empty |= claims[i].count == 0;
         some_split |= claims[i].count > 1;
     }

@@ -48,7 +48,31 @@ static void file_uses(const rbl_mesh *mesh, uint32_t *next, uint64_t *uses) {
     }
 }
 
-static bool pair_uses(rbl_domain *domain, uint32_t lower, const uint64_t *uses, uint32_t count,
+// How far one must turn about the edge, through the solid, from a face that runs along it to one
+// that runs back.
+static double wedge_angle(const rbl_mesh *mesh, rbl_vec3 along, uint64_t forth, uint64_t back) {
+    const rbl_vec3 a = rbl_face_area(mesh, mesh->faces[(uint32_t)forth]);
+    const rbl_vec3 b = rbl_face_area(mesh, mesh->faces[(uint32_t)back & INT32_MAX]);
+    return rbl_turn_order(-rbl_vec3_dot(a, b),
+                          rbl_vec3_dot(rbl_vec3_cross(a, b), rbl_vec3_unit(along)));
+}
+
+// Where a solid touches itself along an edge, each face goes with the one that bounds its wedge.
+static void match_wedges(const rbl_mesh *mesh, rbl_vec3 along, uint64_t *uses, uint32_t pairs) {
+    enum { MOST_MATCHED = 64 };
+    for (uint32_t i = 0; i + 1 < pairs && pairs <= MOST_MATCHED; i++) {
+        for (uint32_t k = i + 1; k < pairs; k++) {
+            const uint64_t held = uses[pairs + i];
+            if (wedge_angle(mesh, along, uses[i], uses[pairs + k]) <
+                wedge_angle(mesh, along, uses[i], held)) {
+                uses[pairs + i] = uses[pairs + k];
+                uses[pairs + k] = held;
+            }
+        }
+    }
+}
+
+static bool pair_uses(rbl_domain *domain, uint32_t lower, uint64_t *uses, uint32_t count,
                       const uint32_t *parts) {
     for (uint32_t begin = 0, end = 0; begin < count; begin = end) {
         const uint32_t higher = (uint32_t)(uses[begin] >> 32);
@@ -58,6 +82,11 @@ static bool pair_uses(rbl_domain *domain, uint32_t lower, const uint64_t *uses, 
         }
         if (2 * backward != end - begin || (parts && parts[lower] != parts[higher])) {
             return false;
+        }
+        if (backward > 1) {
+            const rbl_mesh mesh = rbl_mesh_view(&domain->solid);
+            match_wedges(&mesh, rbl_vec3_sub(mesh.vertices[higher], mesh.vertices[lower]),
+                         uses + begin, backward);
         }
         for (uint32_t k = begin; k < begin + backward; k++) {
             domain->edges.items[domain->edges.count++] =
@@ -97,14 +126,10 @@ rbl_status rbl_solid_find_edges(rbl_domain *domain, const uint32_t *parts) {
 
 // Walls -------------------------------------------------------------------------------------------
 
-static double height(const rbl_wall *wall, rbl_vec3 point) {
-    return rbl_vec3_dot(wall->normal, rbl_vec3_sub(point, wall->point));
-}
-
 static bool lies_in(const rbl_wall *wall, const rbl_mesh *mesh, rbl_face face, double slack) {
     bool flat = true;
     for (uint32_t k = 0; flat && k < face.count; k++) {
-        flat = fabs(height(wall, rbl_mesh_corner(mesh, face, k))) <= slack;
+        flat = fabs(rbl_wall_height(wall, rbl_mesh_corner(mesh, face, k))) <= slack;
     }
     return flat;
 }
@@ -126,7 +151,7 @@ static bool add_wall(rbl_domain *domain, const rbl_mesh *mesh, rbl_face face, do
     bool supports = domain->walls.count < domain->walls.capacity &&
                     domain->walls.count < RBL_MAX_WALLS && lies_in(&wall, mesh, face, slack);
     for (uint32_t v = 0; supports && v < mesh->vertex_count; v++) {
-        supports = height(&wall, mesh->vertices[v]) <= slack;
+        supports = rbl_wall_height(&wall, mesh->vertices[v]) <= slack;
     }
     if (supports) {
         domain->walls.items[domain->walls.count++] = wall;

@@ -1,9 +1,10 @@
 // Links where a cell holds several fragments. The faces between two sites are gathered from both
-// sides. Each face of the side with more fragments then goes to the fragment under its centre.
+// sides. Each face of the side with more fragments is then shared among those opposite it.
 #include "algorithms/core/box_tree.h"
 #include "algorithms/voronoi/links.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     uint32_t early, late, part; // the two sites
@@ -14,6 +15,7 @@ typedef struct {
     const rbl_collector *collector;
     rbl_fragments *out;
     RBL_ARRAY(contact) contacts;
+    RBL_ARRAY(rbl_vec3) outline;
     rbl_box_tree tree;
 } linker;
 
@@ -73,48 +75,118 @@ static const rbl_mesh *mesh_of(const linker *self, const contact *at) {
     return &self->out->fragments.items[at->fragment].mesh;
 }
 
-// How far a point is inside a face's nearest edge; negative outside.
-static double depth_in(const rbl_mesh *mesh, rbl_face face, rbl_vec3 normal, rbl_vec3 point) {
-    double depth = INFINITY;
-    rbl_vec3 from = rbl_mesh_corner(mesh, face, face.count - 1);
-    for (uint32_t k = 0; k < face.count; k++) {
-        const rbl_vec3 to = rbl_mesh_corner(mesh, face, k);
-        const rbl_vec3 inward = rbl_vec3_unit(rbl_vec3_cross(normal, rbl_vec3_sub(to, from)));
-        depth = rbl_min(rbl_vec3_dot(inward, rbl_vec3_sub(point, from)), depth);
-        from = to;
-    }
-    return depth;
+static double slack_of(const linker *self) {
+    return self->collector->domain->tolerance * self->collector->domain->frame.stretch;
 }
 
 static bool index_faces(linker *self, side faces) {
     if (!RBL_RESIZE(self->tree.memory, self->tree.items, faces.count)) {
         return false;
     }
-    const rbl_domain *domain = self->collector->domain;
     for (uint32_t i = 0; i < faces.count; i++) {
         const rbl_mesh *mesh = mesh_of(self, &faces.contacts[i]);
         const rbl_box box = rbl_face_bounds(mesh, mesh->faces[faces.contacts[i].face]);
-        self->tree.items.items[i] =
-            (rbl_box_item){rbl_box_widen(box, 64 * domain->tolerance * domain->frame.stretch), i};
+        self->tree.items.items[i] = (rbl_box_item){rbl_box_widen(box, 64 * slack_of(self)), i};
     }
     return rbl_box_tree_build(&self->tree);
 }
 
-// NULL if no face is near. `normal` is that of these faces.
-static const contact *face_under(const linker *self, side faces, rbl_vec3 normal, rbl_vec3 point) {
-    if (faces.fragments == 1) {
-        return faces.contacts;
+// The patch is of the measured fragment's faces.
+static bool add_link(linker *self, uint32_t measured, uint32_t facing, rbl_patch patch) {
+    const bool onward = measured < facing;
+    const rbl_link link = {onward ? measured : facing, onward ? facing : measured,
+                           patch.twice_area / 2, rbl_patch_centre(&patch),
+                           rbl_vec3_scale(patch.normal, onward ? 1 : -1)};
+    return patch.twice_area == 0 || RBL_PUSH(self->tree.memory, self->out->links, link);
+}
+
+// Keeps the part of the outline that is on the inner side of an edge.
+static bool trim_outline(linker *self, rbl_vec3 inward, rbl_vec3 point) {
+    const size_t count = self->outline.count;
+    if (!RBL_RESERVE(self->tree.memory, self->outline, 3 * count)) {
+        return false;
     }
-    const contact *best = NULL;
-    double deepest = -INFINITY;
-    rbl_box_search search = {&self->tree, {point, point}};
-    for (uint32_t i = 0; rbl_box_search_next(&search, &i);) {
-        const rbl_mesh *mesh = mesh_of(self, &faces.contacts[i]);
-        const double depth = depth_in(mesh, mesh->faces[faces.contacts[i].face], normal, point);
-        best = depth > deepest ? &faces.contacts[i] : best;
-        deepest = rbl_max(depth, deepest);
+    rbl_vec3 *points = self->outline.items;
+
+    // A short edge has no sure direction, so what is far from it must be clearly outside.
+    bool outside = false;
+    for (size_t k = 0; k < count; k++) {
+        const rbl_vec3 way = rbl_vec3_sub(points[k], point);
+        outside |= rbl_vec3_dot(inward, way) < -slack_of(self) * rbl_vec3_length(way);
     }
-    return best;
+    if (!outside) {
+        return true;
+    }
+    size_t end = count;
+    for (size_t k = 0; k < count; k++) {
+        const rbl_vec3 from = points[k];
+        const rbl_vec3 to = points[(k + 1) % count];
+        const double start = rbl_vec3_dot(inward, rbl_vec3_sub(from, point));
+        const double finish = rbl_vec3_dot(inward, rbl_vec3_sub(to, point));
+        if (start >= 0) {
+            points[end++] = from;
+        }
+        if ((start >= 0) != (finish >= 0)) {
+            points[end++] = rbl_vec3_step(from, rbl_vec3_sub(to, from), start / (start - finish));
+        }
+    }
+    self->outline.count = end - count;
+    memmove(points, points + count, self->outline.count * sizeof *points);
+    return true;
+}
+
+// Links two faces by the area that they have in common, unless they only touch.
+static bool link_overlap(linker *self, const contact *own, const contact *other, rbl_vec3 normal) {
+    const rbl_mesh *mesh = mesh_of(self, own);
+    const rbl_face face = mesh->faces[own->face];
+    bool fine = RBL_RESIZE(self->tree.memory, self->outline, face.count);
+    for (uint32_t k = 0; fine && k < face.count; k++) {
+        self->outline.items[k] = rbl_mesh_corner(mesh, face, k);
+    }
+    const rbl_mesh *opposite = mesh_of(self, other);
+    const rbl_face frame = opposite->faces[other->face];
+    const double least = 16 * slack_of(self) * rbl_box_diagonal(rbl_face_bounds(mesh, face));
+    if (rbl_vec3_length(rbl_face_area(opposite, frame)) <= least) {
+        return fine;
+    }
+
+    for (uint32_t k = 0; fine && k < frame.count && self->outline.count >= 3; k++) {
+        const rbl_vec3 from = rbl_mesh_corner(opposite, frame, k);
+        const rbl_vec3 along =
+            rbl_vec3_sub(rbl_mesh_corner(opposite, frame, (k + 1) % frame.count), from);
+        fine = trim_outline(self, rbl_vec3_cross(along, normal), from);
+    }
+    rbl_patch patch = {normal, rbl_mesh_corner(mesh, face, 0)};
+    for (size_t k = 2; fine && k < self->outline.count; k++) {
+        const uint32_t corners[] = {0, (uint32_t)k - 1, (uint32_t)k};
+        rbl_patch_add(&patch, &(rbl_mesh){self->outline.items, .corners = corners},
+                      (rbl_face){0, 3});
+    }
+    return fine &&
+           (patch.twice_area <= 2 * least || add_link(self, own->fragment, other->fragment, patch));
+}
+
+static bool link_face(linker *self, const contact *own, side other, rbl_vec3 normal) {
+    const rbl_mesh *mesh = mesh_of(self, own);
+    const rbl_box_search start = {&self->tree, rbl_face_bounds(mesh, mesh->faces[own->face])};
+    const contact *only = other.fragments == 1 ? other.contacts : NULL;
+    bool several = false;
+    rbl_box_search search = start;
+    for (uint32_t i = 0; other.fragments > 1 && !several && rbl_box_search_next(&search, &i);) {
+        several = only && only->fragment != other.contacts[i].fragment;
+        only = &other.contacts[i];
+    }
+    if (!several) {
+        rbl_patch patch = {normal, rbl_mesh_corner(mesh, mesh->faces[own->face], 0)};
+        rbl_patch_add(&patch, mesh, mesh->faces[own->face]);
+        return !only || add_link(self, own->fragment, only->fragment, patch);
+    }
+    bool fine = true;
+    search = start;
+    for (uint32_t i = 0; fine && rbl_box_search_next(&search, &i);) {
+        fine = link_overlap(self, own, &other.contacts[i], normal);
+    }
+    return fine;
 }
 
 static bool link_sides(linker *self, side early, side late) {
@@ -123,23 +195,10 @@ static bool link_sides(linker *self, side early, side late) {
     const side other = from_early ? late : early;
     const rbl_vec3 onward =
         rbl_link_normal(self->collector, early.contacts->early, early.contacts->late);
-    const rbl_vec3 normal = rbl_vec3_scale(onward, from_early ? 1 : -1);
     bool fine = other.fragments == 1 || index_faces(self, other);
     for (size_t i = 0; fine && i < measured.count; i++) {
-        const contact *own = &measured.contacts[i];
-        const rbl_mesh *mesh = mesh_of(self, own);
-        rbl_patch patch = {normal, rbl_mesh_corner(mesh, mesh->faces[own->face], 0)};
-        rbl_patch_add(&patch, mesh, mesh->faces[own->face]);
-        const contact *facing =
-            patch.twice_area != 0
-                ? face_under(self, other, rbl_vec3_scale(normal, -1), rbl_patch_centre(&patch))
-                : NULL;
-        if (facing) {
-            const rbl_link link = {from_early ? own->fragment : facing->fragment,
-                                   from_early ? facing->fragment : own->fragment,
-                                   patch.twice_area / 2, rbl_patch_centre(&patch), onward};
-            fine = RBL_PUSH(self->tree.memory, self->out->links, link);
-        }
+        fine = link_face(self, &measured.contacts[i], other,
+                         rbl_vec3_scale(onward, from_early ? 1 : -1));
     }
     return fine;
 }
@@ -199,6 +258,7 @@ bool rbl_link_split_cells(const rbl_collector *collector, rbl_fragments *out) {
         merge_links(out);
     }
     rbl_free(self.tree.memory, self.contacts.items);
+    rbl_free(self.tree.memory, self.outline.items);
     rbl_box_tree_release(&self.tree);
     return fine;
 }

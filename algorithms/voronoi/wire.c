@@ -1,13 +1,9 @@
 #include "algorithms/voronoi/wire.h"
 
+#include "algorithms/voronoi/wire_ties.h"
+
 #include <stdlib.h>
 #include <string.h>
-
-// The height of a vertex that lies in the plane is 0, and it is cut off. So a solid never keeps a
-// skin of no thickness, and pieces that only such a skin would join come apart. The exception has
-// this height: a vertex of a face that lies in the plane with the solid behind it. That face is
-// the solid's own surface and must not turn into a cap.
-static const double KEPT_IN_PLANE = -1e-300;
 
 rbl_wire rbl_wire_of(const rbl_domain *domain) {
     return (rbl_wire){domain->solid.vertices.items, domain->edges.items,
@@ -15,64 +11,23 @@ rbl_wire rbl_wire_of(const rbl_domain *domain) {
                       (uint32_t)domain->solid.faces.count};
 }
 
-static bool faces_along(const rbl_domain *domain, uint32_t face, const rbl_wall *wall) {
-    if (face >= domain->solid.faces.count) {
-        return false;
-    }
-    const rbl_mesh mesh = rbl_mesh_view(&domain->solid);
-    const rbl_vec3 normal = rbl_vec3_unit(rbl_face_area(&mesh, mesh.faces[face]));
-    return rbl_vec3_gap_squared(normal, wall->normal) < 1e-16;
-}
+typedef struct {
+    uint32_t behind, ahead;
+} tally;
 
-static void keep_surface_in_plane(rbl_wire_cutter *cutter, const rbl_wire *wire,
-                                  const rbl_wall *wall) {
-    double *heights = cutter->heights.items;
-    for (uint32_t i = 0; i < wire->edge_count; i++) {
-        const rbl_edge edge = wire->edges[i];
-        if (fabs(heights[edge.from]) <= -KEPT_IN_PLANE &&
-            fabs(heights[edge.to]) <= -KEPT_IN_PLANE &&
-            (faces_along(cutter->domain, edge.left, wall) ||
-             faces_along(cutter->domain, edge.right, wall))) {
-            heights[edge.from] = heights[edge.to] = KEPT_IN_PLANE;
-        }
-    }
-}
-
-// Returns the number of vertices that stay.
-static uint32_t classify(rbl_wire_cutter *cutter, const rbl_wire *wire, const rbl_wall *wall) {
+// A vertex within the tolerance of the plane gets the height 0, and stays.
+static tally classify(rbl_wire_cutter *cutter, const rbl_wire *wire, const rbl_wall *wall) {
     double *heights = cutter->heights.items;
     const double tolerance = cutter->domain->tolerance;
     const rbl_wall plane = *wall;
-    uint32_t behind = 0;
-    uint32_t ahead = 0;
+    tally found = {0};
     for (uint32_t v = 0; v < wire->vertex_count; v++) {
-        heights[v] = rbl_vec3_dot(plane.normal, rbl_vec3_sub(wire->vertices[v], plane.point));
-        behind += heights[v] < -tolerance;
-        ahead += heights[v] > tolerance;
+        const double height = rbl_wall_height(&plane, wire->vertices[v]);
+        heights[v] = fabs(height) <= tolerance ? 0 : height;
+        found.behind += height < -tolerance;
+        found.ahead += height > tolerance;
     }
-    if (behind == 0 || behind + ahead == wire->vertex_count) {
-        return behind;
-    }
-    for (uint32_t v = 0; v < wire->vertex_count; v++) {
-        heights[v] = fabs(heights[v]) <= tolerance ? 0 : heights[v];
-    }
-    keep_surface_in_plane(cutter, wire, wall);
-    behind = 0;
-    for (uint32_t v = 0; v < wire->vertex_count; v++) {
-        behind += heights[v] < 0;
-    }
-    return behind;
-}
-
-static rbl_vec3 meeting_point(const rbl_wire *wire, const double *heights, uint32_t kept,
-                              uint32_t lost) {
-    const rbl_vec3 from = wire->vertices[kept];
-    const rbl_vec3 to = wire->vertices[lost];
-    if (heights[kept] == KEPT_IN_PLANE || heights[lost] == 0) {
-        return heights[kept] == KEPT_IN_PLANE ? from : to;
-    }
-    return rbl_vec3_step(from, rbl_vec3_sub(to, from),
-                         heights[kept] / (heights[kept] - heights[lost]));
+    return found;
 }
 
 // Copies what stays whole, and lists the edges that cross the plane in `table`.
@@ -88,7 +43,7 @@ static bool copy_kept(rbl_wire_cutter *cutter, const rbl_wire *wire, uint32_t ke
     uint32_t *numbers = cutter->numbers.items;
     uint32_t vertices = 0;
     for (uint32_t v = 0; v < wire->vertex_count; v++) {
-        const uint32_t stays = heights[v] < 0;
+        const uint32_t stays = heights[v] <= 0;
         out->vertices.items[vertices] = wire->vertices[v];
         numbers[v] = vertices << 1 | stays;
         vertices += stays;
@@ -123,10 +78,17 @@ static bool shorten_crossed(rbl_wire_cutter *cutter, const rbl_wire *wire, rbl_w
         if (cutter->numbers.items[edge.to] & 1) {
             edge = (rbl_edge){edge.to, edge.from, edge.right, edge.left, edge.part};
         }
-        const uint32_t made = (uint32_t)out->vertices.count++;
-        out->vertices.items[made] = meeting_point(wire, cutter->heights.items, edge.from, edge.to);
-        out->edges.items[out->edges.count++] = (rbl_edge){cutter->numbers.items[edge.from] >> 1,
-                                                          made, edge.left, edge.right, edge.part};
+        const double *heights = cutter->heights.items;
+        const uint32_t kept = cutter->numbers.items[edge.from] >> 1;
+        const uint32_t made = heights[edge.from] == 0 ? kept : (uint32_t)out->vertices.count++;
+        if (made != kept) {
+            const rbl_vec3 from = wire->vertices[edge.from];
+            out->vertices.items[made] =
+                rbl_vec3_step(from, rbl_vec3_sub(wire->vertices[edge.to], from),
+                              heights[edge.from] / (heights[edge.from] - heights[edge.to]));
+            out->edges.items[out->edges.count++] =
+                (rbl_edge){kept, made, edge.left, edge.right, edge.part};
+        }
         cutter->crossings.items[2 * i] = (rbl_wire_crossing){edge.left, edge.part, made, false};
         cutter->crossings.items[2 * i + 1] = (rbl_wire_crossing){edge.right, edge.part, made, true};
     }
@@ -146,13 +108,17 @@ static int compare_crossings(const void *left, const void *right) {
     if (a->enters != b->enters || a->along != b->along) {
         return (a->enters != b->enters ? b->enters : a->along < b->along) ? -1 : 1;
     }
+    if (a->aside != b->aside) {
+        return a->aside < b->aside ? -1 : 1;
+    }
     return (a->vertex > b->vertex) - (a->vertex < b->vertex);
 }
 
 static void close_face(rbl_wire_buffer *out, const rbl_wire_crossing *exit,
                        const rbl_wire_crossing *entry, uint32_t cap) {
-    out->edges.items[out->edges.count++] =
+    out->edges.items[out->edges.count] =
         (rbl_edge){exit->vertex, entry->vertex, exit->face, cap, exit->part};
+    out->edges.count += exit->vertex != entry->vertex;
 }
 
 // Along the line, the k-th exit goes with the k-th entry, even where an exit and an entry tie.
@@ -167,7 +133,9 @@ static void close_concave_faces(rbl_wire_cutter *cutter, rbl_wire_buffer *out, u
         }
         const uint32_t axis = rbl_box_longest_axis(line);
         for (size_t i = begin; i < end; i++) {
-            all[i].along = rbl_vec3_at(out->vertices.items[all[i].vertex], axis);
+            const rbl_vec3 at = out->vertices.items[all[i].vertex];
+            all[i].along = rbl_vec3_at(at, axis);
+            all[i].aside = rbl_vec3_dot(at, (rbl_vec3){0.8236, 0.4791, 0.3036});
         }
         qsort(all + begin, end - begin, sizeof *all, compare_crossings);
         const size_t half = (end - begin) / 2;
@@ -233,15 +201,14 @@ bool rbl_wire_cut(rbl_wire_cutter *cutter, rbl_wire *wire, const rbl_wall *wall,
         !RBL_RESERVE(memory, cutter->numbers, wire->vertex_count)) {
         return false;
     }
-    const uint32_t kept = classify(cutter, wire, wall);
-    if (kept == wire->vertex_count) {
+    const tally found = classify(cutter, wire, wall);
+    if (found.behind == 0 || found.ahead == 0) {
+        *wire = found.behind > 0 ? *wire : (rbl_wire){.next_face = wire->next_face};
         return true;
     }
-    if (kept == 0) {
-        *wire = (rbl_wire){.next_face = wire->next_face};
-        return true;
-    }
+    const uint32_t kept = wire->vertex_count - found.ahead;
     if (!copy_kept(cutter, wire, kept, out) || !shorten_crossed(cutter, wire, out) ||
+        (kept > found.behind && !rbl_wire_settle_ties(cutter, wire, wall, out)) ||
         !close_faces(cutter, out, cap)) {
         return false;
     }

@@ -3,7 +3,8 @@
 //
 // A cut pairs up the points where each face leaves and re-enters the kept side, and joins each
 // pair with an edge that has the cap on its right. Rounding may shift a pair, but cannot leave a
-// gap. Faces become polygons again only after the last cut.
+// gap. Faces become polygons again only after the last cut. A vertex in the plane stays, and is
+// its own crossing point, so ties add no edges of zero length.
 #ifndef RBL_VORONOI_WIRE_H
 #define RBL_VORONOI_WIRE_H
 
@@ -29,12 +30,17 @@ typedef struct {
 typedef struct {
     uint32_t face, part, vertex;
     bool enters;
-    double along; // the line where they meet
+    double along, aside; // keys that sort them along the line where they meet
 } rbl_wire_crossing;
 
-// Scratch memory. Zero-initialise it with `domain` set.
+// Zero-initialise it with `domain` set.
 typedef struct {
     const rbl_domain *domain;
+
+    // The walls that made the caps from `first_cap` on. Earlier caps will be cut away.
+    const rbl_wall *walls;
+    uint32_t first_cap;
+
     RBL_ARRAY(double) heights;
     RBL_ARRAY(uint32_t) numbers, table;
     RBL_ARRAY(rbl_wire_crossing) crossings, repeats;

@@ -3,139 +3,24 @@
 #include "algorithms/voronoi/wire_faces.h"
 
 #include "algorithms/core/forest.h"
+#include "algorithms/voronoi/wire_loops.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-// Loops -------------------------------------------------------------------------------------------
-
-// Half-edge 2e runs along edge e with the left face, and 2e + 1 runs back with the right one.
-static uint32_t tail_of(const rbl_wire *wire, uint32_t half) {
-    return half % 2 ? wire->edges[half / 2].to : wire->edges[half / 2].from;
-}
-
-static uint32_t face_of(const rbl_wire *wire, uint32_t half) {
-    return half % 2 ? wire->edges[half / 2].right : wire->edges[half / 2].left;
-}
-
-static size_t home_of(const rbl_wire_facer *facer, uint32_t vertex, uint32_t face) {
-    return (size_t)(((uint64_t)face << 24 ^ vertex) * UINT64_C(0x9e3779b97f4a7c15) >> 32) &
-           (facer->table.count - 1);
-}
-
-static bool index_half_edges(rbl_wire_facer *facer, const rbl_wire *wire) {
-    rbl_memory *memory = facer->faces.memory;
-    const size_t halves = 2 * (size_t)wire->edge_count;
-    size_t size = 16;
-    while (size < 3 * halves) {
-        size *= 2;
-    }
-    if (!RBL_RESIZE(memory, facer->table, size) || !RBL_RESIZE(memory, facer->walked, halves) ||
-        !RBL_RESERVE(memory, facer->cap_corners, halves + 1)) {
-        return false;
-    }
-    memset(facer->table.items, 0, size * sizeof *facer->table.items);
-    memset(facer->walked.items, 0, halves);
-    for (uint32_t half = 0; half < halves; half++) {
-        size_t slot = home_of(facer, tail_of(wire, half), face_of(wire, half));
-        while (facer->table.items[slot] != 0) {
-            slot = (slot + 1) & (size - 1);
-        }
-        facer->table.items[slot] = half + 1;
-    }
-    return true;
-}
-
-// A face leaves a vertex as often as it arrives, so there is always one.
-static uint32_t leave(const rbl_wire_facer *facer, const rbl_wire *wire, uint32_t vertex,
-                      uint32_t face) {
-    for (size_t slot = home_of(facer, vertex, face);;
-         slot = (slot + 1) & (facer->table.count - 1)) {
-        const uint32_t half = facer->table.items[slot] - 1;
-        if (tail_of(wire, half) == vertex && face_of(wire, half) == face &&
-            !facer->walked.items[half]) {
-            return half;
-        }
-    }
-}
-
-static bool merge_short_edges(rbl_wire_facer *facer, const rbl_wire *wire) {
-    if (!RBL_RESIZE(facer->faces.memory, facer->merged, wire->vertex_count)) {
-        return false;
-    }
-    const double shortest = 4 * facer->domain->tolerance;
-    rbl_forest_start(facer->merged.items, wire->vertex_count);
-    for (uint32_t i = 0; i < wire->edge_count; i++) {
-        const rbl_edge edge = wire->edges[i];
-        if (rbl_vec3_gap_squared(wire->vertices[edge.from], wire->vertices[edge.to]) <=
-            shortest * shortest) {
-            rbl_forest_unite(facer->merged.items, edge.from, edge.to);
-        }
-    }
-    rbl_forest_flatten(facer->merged.items, wire->vertex_count);
-    return true;
-}
-
-// Returns the number of corners.
-static uint32_t walk(rbl_wire_facer *facer, const rbl_wire *wire, uint32_t half,
-                     uint32_t *corners) {
-    const uint32_t face = face_of(wire, half);
-    const uint32_t start = tail_of(wire, half);
-    uint32_t count = 0;
-    for (uint32_t from = start;;) {
-        const uint32_t to = tail_of(wire, half ^ 1);
-        facer->walked.items[half] = 1;
-        corners[count] = facer->merged.items[from];
-        count += facer->merged.items[from] != facer->merged.items[to];
-        if (to == start) {
-            return count;
-        }
-        half = leave(facer, wire, to, face);
-        from = to;
-    }
-}
-
-static bool walk_all(rbl_wire_facer *facer, const rbl_wire *wire, uint32_t first_cap) {
-    const rbl_mesh_buffer *solid = &facer->domain->solid;
-    bool fine = true;
-    facer->caps.count = facer->cap_corners.count = 0;
-    for (uint32_t half = 0; fine && half < 2 * wire->edge_count; half++) {
-        if (facer->walked.items[half]) {
-            continue;
-        }
-        const uint32_t first = (uint32_t)facer->cap_corners.count;
-        const uint32_t count = walk(facer, wire, half, facer->cap_corners.items + first);
-        const uint32_t face = face_of(wire, half);
-        if (count >= 3 && face >= first_cap) {
-            const rbl_cap_loop loop = {face - first_cap, wire->edges[half / 2].part, first, count,
-                                       first};
-            fine = RBL_PUSH(facer->faces.memory, facer->caps, loop);
-            facer->cap_corners.count += count;
-        } else if (count >= 3) {
-            fine = rbl_mesh_add_face(&facer->faces, facer->cap_corners.items + first, count,
-                                     face < solid->faces.count ? solid->faces.items[face].across
-                                                               : RBL_OUTSIDE);
-        }
-    }
-    return fine;
-}
-
-// Caps --------------------------------------------------------------------------------------------
 
 static int compare(uint32_t a, uint32_t b) { return (a > b) - (a < b); }
 
 // Each outline comes just before its holes.
 static int compare_loops(const void *left, const void *right) {
-    const rbl_cap_loop *a = left;
-    const rbl_cap_loop *b = right;
-    return a->face != b->face         ? compare(a->face, b->face)
-           : a->part != b->part       ? compare(a->part, b->part)
-           : a->outline != b->outline ? compare(a->outline, b->outline)
-                                      : compare(a->first == a->outline ? 0 : a->first + 1,
-                                                b->first == b->outline ? 0 : b->first + 1);
+    const rbl_wire_loop *a = left;
+    const rbl_wire_loop *b = right;
+    return a->face != b->face   ? compare(a->face, b->face)
+           : a->part != b->part ? compare(a->part, b->part)
+           : a->outline != b->outline
+               ? compare(a->outline, b->outline)
+               : compare(a->id == a->outline ? 0 : a->id + 1, b->id == b->outline ? 0 : b->id + 1);
 }
 
-static rbl_face as_face(const rbl_cap_loop *loop) { return (rbl_face){loop->first, loop->count}; }
+static rbl_face as_face(const rbl_wire_loop *loop) { return (rbl_face){loop->first, loop->count}; }
 
 static bool surrounds(const rbl_mesh *loops, rbl_face loop, const rbl_flat_view *from) {
     bool inside = false;
@@ -165,7 +50,7 @@ static rbl_vec3 point_on(const rbl_mesh *loops, rbl_face loop) {
 }
 
 // Gives each hole the smallest outline around it.
-static bool place_holes(rbl_wire_facer *facer, const rbl_mesh *loops, rbl_cap_loop *cap,
+static bool place_holes(rbl_wire_facer *facer, const rbl_mesh *loops, rbl_wire_loop *cap,
                         uint32_t count, rbl_vec3 normal) {
     rbl_box_tree *outlines = &facer->outlines;
     outlines->memory = facer->faces.memory;
@@ -191,7 +76,7 @@ static bool place_holes(rbl_wire_facer *facer, const rbl_mesh *loops, rbl_cap_lo
             if (cap[k].area < least && cap[k].area > -cap[i].area &&
                 surrounds(loops, as_face(&cap[k]), &from)) {
                 least = cap[k].area;
-                cap[i].outline = cap[k].first;
+                cap[i].outline = cap[k].id;
             }
         }
     }
@@ -199,31 +84,48 @@ static bool place_holes(rbl_wire_facer *facer, const rbl_mesh *loops, rbl_cap_lo
     return fine;
 }
 
-static bool fill_cap(rbl_wire_facer *facer, const rbl_wire *wire, rbl_cap_loop *cap, uint32_t count,
-                     const rbl_wall *wall) {
-    const rbl_mesh loops = {.vertices = wire->vertices, .corners = facer->cap_corners.items};
+static bool fill_cap(rbl_wire_facer *facer, const rbl_wire *wire, rbl_wire_loop *cap,
+                     uint32_t count, const rbl_wall *wall) {
+    const rbl_mesh loops = {.vertices = wire->vertices, .corners = facer->corners.items};
     bool fine = RBL_RESERVE(facer->faces.memory, facer->loops, count) &&
                 (count == 1 || place_holes(facer, &loops, cap, count, wall->normal));
     for (uint32_t begin = 0, end = 0; fine && begin < count; begin = end) {
         for (; end < count && cap[end].outline == cap[begin].outline; end++) {
             facer->loops.items[end] = (rbl_loop){loops.corners + cap[end].first, cap[end].count};
+            rbl_forest_unite(facer->surfaces.items, cap[begin].id, cap[end].id);
         }
         const rbl_polygon polygon = {wire->vertices, facer->loops.items + begin, end - begin,
                                      wall->normal,   facer->domain->tolerance,   wall->across};
-        fine = rbl_triangulate(&facer->triangulator, &polygon, &facer->faces);
+        fine = rbl_triangulate(&facer->triangulator, &polygon, &facer->faces) &&
+               RBL_RESERVE(facer->faces.memory, facer->origins, facer->faces.faces.count);
+        while (fine && facer->origins.count < facer->faces.faces.count) {
+            facer->origins.items[facer->origins.count++] =
+                (rbl_face_origin){cap[begin].id, cap[begin].part};
+        }
     }
     return fine;
+}
+
+static void number_surfaces(rbl_wire_facer *facer) {
+    uint32_t *surfaces = facer->surfaces.items;
+    for (uint32_t loop = 0; loop < facer->surfaces.count; loop++) {
+        surfaces[loop] = surfaces[loop] == loop ? facer->surface_count++ : surfaces[surfaces[loop]];
+    }
+    for (size_t f = 0; f < facer->origins.count; f++) {
+        facer->origins.items[f].surface = surfaces[facer->origins.items[f].surface];
+    }
 }
 
 bool rbl_wire_make_faces(rbl_wire_facer *facer, const rbl_wire *wire, const rbl_wall *walls,
                          uint32_t wall_count) {
     rbl_mesh_empty(&facer->faces);
+    facer->origins.count = 0;
+    facer->surface_count = 0;
     if (wire->edge_count == 0) {
         return true;
     }
-    bool fine = merge_short_edges(facer, wire) && index_half_edges(facer, wire) &&
-                walk_all(facer, wire, wire->next_face - wall_count);
-    rbl_cap_loop *caps = facer->caps.items;
+    bool fine = rbl_wire_find_loops(facer, wire, walls, wall_count);
+    rbl_wire_loop *caps = facer->caps.items;
     const uint32_t count = (uint32_t)facer->caps.count;
     if (fine && count > 0) {
         qsort(caps, count, sizeof *caps, compare_loops);
@@ -235,6 +137,9 @@ bool rbl_wire_make_faces(rbl_wire_facer *facer, const rbl_wire *wire, const rbl_
         }
         fine = fill_cap(facer, wire, caps + begin, end - begin, &walls[caps[begin].face]);
     }
+    if (fine) {
+        number_surfaces(facer);
+    }
     return fine;
 }
 
@@ -245,8 +150,11 @@ void rbl_wire_facer_release(rbl_wire_facer *facer) {
     rbl_box_tree_release(&facer->outlines);
     rbl_free(memory, facer->merged.items);
     rbl_free(memory, facer->table.items);
-    rbl_free(memory, facer->cap_corners.items);
-    rbl_free(memory, facer->walked.items);
+    rbl_free(memory, facer->corners.items);
+    rbl_free(memory, facer->origins.items);
+    rbl_free(memory, facer->edges.items);
+    rbl_free(memory, facer->loop_of.items);
+    rbl_free(memory, facer->surfaces.items);
     rbl_free(memory, facer->caps.items);
     rbl_free(memory, facer->loops.items);
 }

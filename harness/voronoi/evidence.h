@@ -4,15 +4,18 @@
 
 #include "harness/voronoi/judge.h"
 #include "harness/voronoi/nearest.h"
+#include "scenarios/mesh/probe.h"
 
 typedef struct {
     const rbl_fracture *fracture;
     const rbl_fragments *broken;
     rbl_voronoi_terms terms;
+    const rbl_probe *solid;
     const rbl_nearest *used; // the sites that the fragments are of
     const rbl_vec3 *sites;
     uint32_t site_count;
     const rbl_box *bounds; // of each fragment
+    double rounding;       // of a coordinate
     double slack;          // how far a vertex may be from where it should be
     double site_slack;     // the same in distances to sites, where merged ones add to it
 } rbl_evidence;
@@ -20,6 +23,7 @@ typedef struct {
 // Of a whole mesh, or of some of its faces.
 typedef struct {
     double area, perimeter;
+    double dents;    // the area of the corners that are not convex
     rbl_vec3 vector; // the sum of the faces' normals times their areas
     rbl_vec3 moment; // of the area, about the point that the caller chose
 } rbl_surface_sums;
@@ -30,6 +34,11 @@ void rbl_surface_add(rbl_surface_sums *sums, const rbl_mesh *mesh, rbl_face face
 rbl_mass rbl_judge_weigh(const rbl_mesh *mesh);
 
 bool rbl_judge_is_closed(const rbl_mesh *mesh);
+
+// Where the plane between two sites almost lies in a face of the solid, rounding decides where the
+// two meet. This is the share of any area within `near` that could go either way; none if the
+// plane lies in that face exactly.
+double rbl_judge_grazing(const rbl_evidence *all, rbl_box near, uint32_t site, uint32_t other);
 
 // The fragment's mass properties are right, and it is one piece.
 char *rbl_judge_body(const rbl_evidence *all, const rbl_fragment *fragment);

@@ -62,6 +62,30 @@ static void add_skin(skin *sums, const rbl_mesh *mesh, bool of_solid) {
     }
 }
 
+// The area that could as well be outer as inner.
+static double grazed_area(const rbl_evidence *all) {
+    double area = 0;
+    for (size_t i = 0; i < all->broken->fragments.count; i++) {
+        const rbl_fragment *fragment = &all->broken->fragments.items[i];
+        for (uint32_t f = 0; f < fragment->mesh.face_count; f++) {
+            const rbl_face face = fragment->mesh.faces[f];
+            rbl_surface_sums sums = {0};
+            const rbl_vec3 corner = rbl_mesh_corner(&fragment->mesh, face, 0);
+            rbl_surface_add(&sums, &fragment->mesh, face, corner);
+            const rbl_vec3 centre =
+                rbl_vec3_step(corner, sums.moment, sums.area > 0 ? 1 / sums.area : 0);
+            const int64_t other =
+                face.across >= 0 ? face.across
+                                 : rbl_nearest_site(all->used, centre, INFINITY, fragment->site);
+            area += other < 0
+                        ? 0
+                        : sums.area * rbl_judge_grazing(all, rbl_face_bounds(&fragment->mesh, face),
+                                                        fragment->site, (uint32_t)other);
+        }
+    }
+    return area;
+}
+
 static char *check_totals(const rbl_evidence *all, rbl_voronoi_findings *findings) {
     const rbl_mesh *solid = &all->fracture->solid.mesh;
     skin given = {0};
@@ -86,8 +110,9 @@ static char *check_totals(const rbl_evidence *all, rbl_voronoi_findings *finding
     }
     const double doubt =
         1e-7 * area + all->slack * (made.outside.perimeter + made.old_cuts.perimeter);
-    if (fabs(made.outside.area - given.outside.area) > doubt ||
-        fabs(made.old_cuts.area - given.old_cuts.area) > doubt) {
+    const double misfit = fmax(fabs(made.outside.area - given.outside.area),
+                               fabs(made.old_cuts.area - given.old_cuts.area));
+    if (misfit > doubt && misfit > doubt + grazed_area(all)) {
         return g_strdup_printf("faces of area %.9g are marked as outer and %.9g as older cuts, but "
                                "the solid has %.9g and %.9g",
                                made.outside.area, made.old_cuts.area, given.outside.area,
@@ -135,7 +160,10 @@ char *rbl_voronoi_judge(const rbl_fracture *fracture, const rbl_fragments *broke
         rbl_vec3_reach(fracture->grain.direction) > 0 ? fracture->grain.stretch : 1;
     const double remoteness = rbl_nearest_distance(
         used, bounds.low, (uint32_t)MAX(rbl_nearest_site(used, bounds.low, INFINITY, -1), 0));
+    g_autoptr(rbl_probe) solid = rbl_probe_new(&fracture->solid.mesh);
+    all.solid = solid;
     all.used = used;
+    all.rounding = 1e-15 * rbl_box_diagonal(bounds) + 1e-16 * rbl_box_reach(bounds);
     all.slack = stretch * (1e-10 * (rbl_box_diagonal(bounds) + remoteness / 100) +
                            1e-14 * rbl_box_reach(bounds));
     all.site_slack = 2 * all.slack + rbl_site_merge_distance(bounds);

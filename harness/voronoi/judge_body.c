@@ -6,16 +6,32 @@
 
 void rbl_surface_add(rbl_surface_sums *sums, const rbl_mesh *mesh, rbl_face face, rbl_vec3 about) {
     const rbl_vec3 apex = rbl_mesh_corner(mesh, face, 0);
+    rbl_vec3 vector = {0};
+    for (uint32_t k = 2; k < face.count; k++) {
+        vector =
+            rbl_vec3_step(vector,
+                          rbl_vec3_cross(rbl_vec3_sub(rbl_mesh_corner(mesh, face, k - 1), apex),
+                                         rbl_vec3_sub(rbl_mesh_corner(mesh, face, k), apex)),
+                          0.5);
+    }
+    const rbl_vec3 normal = rbl_vec3_unit(vector);
+    sums->area += rbl_vec3_length(vector);
+    sums->vector = rbl_vec3_add(sums->vector, vector);
+    rbl_vec3 a = rbl_vec3_sub(rbl_mesh_corner(mesh, face, face.count - 2), apex);
+    rbl_vec3 b = rbl_vec3_sub(rbl_mesh_corner(mesh, face, face.count - 1), apex);
     for (uint32_t k = 0; k < face.count; k++) {
-        const rbl_vec3 b = rbl_vec3_sub(rbl_mesh_corner(mesh, face, k), apex);
-        const rbl_vec3 c = rbl_vec3_sub(rbl_mesh_corner(mesh, face, (k + 1) % face.count), apex);
-        const rbl_vec3 vector = rbl_vec3_scale(rbl_vec3_cross(b, c), 0.5);
+        const rbl_vec3 c = rbl_vec3_sub(rbl_mesh_corner(mesh, face, k), apex);
         const rbl_vec3 centre =
             rbl_vec3_step(rbl_vec3_sub(apex, about), rbl_vec3_add(b, c), 1.0 / 3);
-        sums->area += rbl_vec3_length(vector);
         sums->perimeter += sqrt(rbl_vec3_gap_squared(b, c));
-        sums->vector = rbl_vec3_add(sums->vector, vector);
-        sums->moment = rbl_vec3_step(sums->moment, centre, rbl_vec3_length(vector));
+        sums->moment =
+            rbl_vec3_step(sums->moment, centre, rbl_vec3_dot(normal, rbl_vec3_cross(b, c)) / 2);
+        sums->dents +=
+            rbl_max(rbl_vec3_dot(normal, rbl_vec3_cross(rbl_vec3_sub(c, b), rbl_vec3_sub(b, a))),
+                    0) /
+            2;
+        a = b;
+        b = c;
     }
 }
 
@@ -129,7 +145,7 @@ char *rbl_judge_body(const rbl_evidence *all, const rbl_fragment *fragment) {
 
     // What moving each vertex by the slack could change.
     const double size = rbl_box_diagonal(rbl_mesh_bounds(mesh));
-    const double doubt = all->slack * surface.area;
+    const double doubt = all->slack * surface.area + 1e-14 * size * size * size;
     const rbl_mass found = rbl_judge_weigh(mesh);
     const rbl_mass *stated = &fragment->mass;
     if (!(stated->volume > 0 && fabs(stated->volume - found.volume) <= doubt)) {

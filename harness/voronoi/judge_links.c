@@ -36,6 +36,23 @@ static double wobble(const rbl_evidence *all, uint32_t site, double size) {
                      fmax(rbl_nearest_distance(all->used, at, (uint32_t)twin), all->site_slack / 4);
 }
 
+double rbl_judge_grazing(const rbl_evidence *all, rbl_box near, uint32_t site, uint32_t other) {
+    const rbl_mesh *solid = &all->solid->mesh;
+    const rbl_vec3 normal = rbl_nearest_normal(all->used, site, other);
+    const rbl_vec3 halfway = rbl_vec3_scale(rbl_vec3_add(all->sites[site], all->sites[other]), 0.5);
+    rbl_box_search search = {&all->solid->faces, rbl_box_widen(near, all->slack)};
+    double share = 0;
+    for (uint32_t f = 0; rbl_box_search_next(&search, &f);) {
+        double gap = 0;
+        for (uint32_t k = 0; k < solid->faces[f].count; k++) {
+            const rbl_vec3 corner = rbl_mesh_corner(solid, solid->faces[f], k);
+            gap = fmax(gap, fabs(rbl_vec3_dot(normal, rbl_vec3_sub(corner, halfway))));
+        }
+        share = gap > all->rounding ? fmax(share, fmin(all->slack / gap, 1)) : share;
+    }
+    return share;
+}
+
 static char *check_plane(const rbl_evidence *all, uint32_t index, const item *items, size_t count) {
     const rbl_fragment *fragment = fragment_at(all, index);
     const rbl_mesh *mesh = &fragment->mesh;
@@ -59,17 +76,19 @@ static char *check_plane(const rbl_evidence *all, uint32_t index, const item *it
     const double misfit =
         fmax(fabs(facing - links.area),
              may_fold ? 0 : sqrt(rbl_vec3_gap_squared(faces.moment, links.moment)) / size);
-    const double folded = may_fold ? 0 : faces.area - facing;
+    const double folded = may_fold ? 0 : faces.area - facing + faces.dents;
     const double doubt = all->slack * (faces.perimeter + size);
     if (misfit <= doubt && folded <= doubt) {
         return NULL;
     }
     const double reach = size + rbl_nearest_distance(all->used, about, fragment->site);
     const double wider =
+        size * size * rbl_judge_grazing(all, all->bounds[index], fragment->site, items->site) +
         doubt * fmax(wobble(all, fragment->site, reach), wobble(all, items->site, reach));
     if (!(folded <= wider)) {
-        return g_strdup_printf("has faces toward site %u that overlap or face the wrong way",
-                               items->site);
+        return g_strdup_printf(
+            "has faces toward site %u that overlap, are concave or face the wrong way",
+            items->site);
     }
     return misfit <= wider
                ? NULL

@@ -2,7 +2,6 @@
 // boxes of single fragments, which reaches the small ones.
 #include "algorithms/core/random.h"
 #include "harness/voronoi/evidence.h"
-#include "scenarios/mesh/probe.h"
 
 #include <stdlib.h>
 
@@ -10,7 +9,6 @@ enum { FEWEST_IN_A_BOX = 96, MOST_IN_A_BOX = 2048, MANY_FACES = 64 };
 
 typedef struct {
     const rbl_evidence *all;
-    rbl_probe *solid;
     const rbl_nearest *asked; // the sites as given
     GPtrArray *probes;        // for each fragment; made when first needed, and for large ones only
     rbl_random random;
@@ -54,7 +52,7 @@ static bool is_covered(const sampler *self, rbl_vec3 point) {
     for (size_t i = first; i < all->broken->fragments.count && fragments[i].site == site; i++) {
         depth += rbl_box_holds(all->bounds[i], point) ? depth_in(self, i, point) : 0;
     }
-    return depth == rbl_probe_depth(self->solid, point);
+    return depth == rbl_probe_depth(all->solid, point);
 }
 
 // A point on a surface could go either way, so a fault must hold all round it too.
@@ -68,7 +66,7 @@ static char *check_point(const sampler *self, rbl_vec3 point) {
         return NULL;
     }
     g_autofree char *place = rbl_point_show(point);
-    return g_strdup_printf(rbl_probe_depth(self->solid, point) > 0
+    return g_strdup_printf(rbl_probe_depth(self->all->solid, point) > 0
                                ? "the point %s is not in the fragment of its nearest site"
                                : "the point %s is outside the solid, but in a fragment",
                            place);
@@ -140,14 +138,13 @@ static char *sample_fragments(sampler *self, double *misplaced) {
 char *rbl_judge_samples(const rbl_evidence *all, double *misplaced) {
     const rbl_fracture *fracture = all->fracture;
     const rbl_box bounds = rbl_mesh_bounds(&fracture->solid.mesh);
-    g_autoptr(rbl_probe) solid = rbl_probe_new(&fracture->solid.mesh);
     g_autoptr(rbl_nearest) asked =
         all->sites == fracture->sites
             ? NULL
             : rbl_nearest_new(fracture->sites, fracture->site_count, fracture->grain, bounds.low);
     g_autoptr(GPtrArray) probes = g_ptr_array_new_with_free_func(free_probe);
     g_ptr_array_set_size(probes, (gint)all->broken->fragments.count);
-    sampler self = {all, solid, asked, probes, rbl_random_stream(fracture->site_count, 0)};
+    sampler self = {all, asked, probes, rbl_random_stream(fracture->site_count, 0)};
     char *fault = NULL;
     for (uint32_t i = 0; !fault && i < all->terms.samples / 4; i++) {
         fault = check_point(&self, draw(&self, bounds));

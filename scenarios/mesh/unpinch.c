@@ -1,6 +1,6 @@
 // Where more than two triangles share an edge, each must be told which other it continues into.
-// Two that are already of one patch belong together. The rest are sorted round the edge, and each
-// is paired with the one on the far side of the solid wedge behind it.
+// They are sorted round the edge, and each is paired with the one on the far side of the solid
+// wedge behind it. If wedges overlap, two triangles that are already of one patch are paired first.
 #include "scenarios/mesh/unpinch.h"
 
 #include "algorithms/core/forest.h"
@@ -54,8 +54,9 @@ static guint pair_by_patch(wing *wings, guint count, uint32_t *fans) {
 }
 
 // Going anticlockwise about the edge, a wing that runs down it starts a wedge. Each wing is tilted
-// into its wedge a little, so that two faces pressed together stay with their own solids.
-static void pair_by_angle(const rbl_soup *soup, wing *wings, guint count, uint32_t *fans) {
+// into its wedge a little, so that two faces pressed together stay with their own solids. True if
+// the wedges do not overlap.
+static bool sort_by_angle(const rbl_soup *soup, wing *wings, guint count) {
     const rbl_vec3 *vertices = rbl_soup_vertices(soup);
     const rbl_vec3 low = vertices[wings->use.low];
     const rbl_flat_view view =
@@ -63,9 +64,18 @@ static void pair_by_angle(const rbl_soup *soup, wing *wings, guint count, uint32
     for (guint i = 0; i < count; i++) {
         const uint32_t tip = rbl_next_corner(rbl_next_corner(wings[i].use.corner));
         const rbl_vec2 at = rbl_flatten(&view, vertices[rbl_soup_corners(soup)[tip]]);
-        wings[i].angle = atan2(at.y, at.x) + (wings[i].use.rises ? -1e-5 : 1e-5);
+        wings[i].angle = rbl_turn_order(at.x, at.y) + (wings[i].use.rises ? -1e-5 : 1e-5);
     }
     qsort(wings, count, sizeof *wings, compare_angles);
+    bool alternate = true;
+    for (guint i = 1; i < count; i++) {
+        alternate = alternate && wings[i].use.rises != wings[i - 1].use.rises;
+    }
+    return alternate;
+}
+
+// Like brackets, going round twice for those that close before they open.
+static void pair_in_turn(const wing *wings, guint count, uint32_t *fans) {
     g_autofree guint *open = g_new(guint, count);
     g_autofree bool *paired = g_new0(bool, count);
     guint depth = 0;
@@ -101,10 +111,10 @@ static void find_fans(const rbl_soup *soup, uint32_t *fans) {
             for (guint i = 0; i < count; i++) {
                 wings[i] = (wing){run[i], patches[run[i].corner / 3]};
             }
-            const guint left = pair_by_patch(wings, count, fans);
-            if (left > 0) {
-                pair_by_angle(soup, wings, left, fans);
-            }
+            const guint left =
+                sort_by_angle(soup, wings, count) ? count : pair_by_patch(wings, count, fans);
+            qsort(wings, left, sizeof *wings, compare_angles);
+            pair_in_turn(wings, left, fans);
         }
     }
 }
