@@ -1,10 +1,10 @@
 // Links where a cell holds several fragments. The faces between two sites are gathered from both
 // sides. Each face of the side with more fragments is then shared among those opposite it.
 #include "algorithms/core/box_tree.h"
+#include "algorithms/core/overlap.h"
 #include "algorithms/voronoi/links.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct {
     uint32_t early, late, part; // the two sites
@@ -15,7 +15,6 @@ typedef struct {
     const rbl_collector *collector;
     rbl_fragments *out;
     RBL_ARRAY(contact) contacts;
-    RBL_ARRAY(rbl_vec3) outline;
     rbl_box_tree tree;
 } linker;
 
@@ -91,79 +90,24 @@ static bool index_faces(linker *self, side faces) {
     return rbl_box_tree_build(&self->tree);
 }
 
-// The patch is of the measured fragment's faces.
-static bool add_link(linker *self, uint32_t measured, uint32_t facing, rbl_patch patch) {
+// `normal` is that of the measured fragment's faces.
+static bool add_link(linker *self, uint32_t measured, uint32_t facing, rbl_overlap shared,
+                     rbl_vec3 normal) {
     const bool onward = measured < facing;
-    const rbl_link link = {onward ? measured : facing, onward ? facing : measured,
-                           patch.twice_area / 2, rbl_patch_centre(&patch),
-                           rbl_vec3_scale(patch.normal, onward ? 1 : -1)};
-    return patch.twice_area == 0 || RBL_PUSH(self->tree.memory, self->out->links, link);
-}
-
-// Keeps the part of the outline that is on the inner side of an edge.
-static bool trim_outline(linker *self, rbl_vec3 inward, rbl_vec3 point) {
-    const size_t count = self->outline.count;
-    if (!RBL_RESERVE(self->tree.memory, self->outline, 3 * count)) {
-        return false;
-    }
-    rbl_vec3 *points = self->outline.items;
-
-    // A short edge has no sure direction, so what is far from it must be clearly outside.
-    bool outside = false;
-    for (size_t k = 0; k < count; k++) {
-        const rbl_vec3 way = rbl_vec3_sub(points[k], point);
-        outside |= rbl_vec3_dot(inward, way) < -slack_of(self) * rbl_vec3_length(way);
-    }
-    if (!outside) {
-        return true;
-    }
-    size_t end = count;
-    for (size_t k = 0; k < count; k++) {
-        const rbl_vec3 from = points[k];
-        const rbl_vec3 to = points[(k + 1) % count];
-        const double start = rbl_vec3_dot(inward, rbl_vec3_sub(from, point));
-        const double finish = rbl_vec3_dot(inward, rbl_vec3_sub(to, point));
-        if (start >= 0) {
-            points[end++] = from;
-        }
-        if ((start >= 0) != (finish >= 0)) {
-            points[end++] = rbl_vec3_step(from, rbl_vec3_sub(to, from), start / (start - finish));
-        }
-    }
-    self->outline.count = end - count;
-    memmove(points, points + count, self->outline.count * sizeof *points);
-    return true;
+    const rbl_link link = {onward ? measured : facing, onward ? facing : measured, shared.area,
+                           shared.centre, rbl_vec3_scale(normal, onward ? 1 : -1)};
+    return shared.area == 0 || RBL_PUSH(self->tree.memory, self->out->links, link);
 }
 
 // Links two faces by the area that they have in common, unless they only touch.
 static bool link_overlap(linker *self, const contact *own, const contact *other, rbl_vec3 normal) {
     const rbl_mesh *mesh = mesh_of(self, own);
-    const rbl_face face = mesh->faces[own->face];
-    bool fine = RBL_RESIZE(self->tree.memory, self->outline, face.count);
-    for (uint32_t k = 0; fine && k < face.count; k++) {
-        self->outline.items[k] = rbl_mesh_corner(mesh, face, k);
-    }
     const rbl_mesh *opposite = mesh_of(self, other);
-    const rbl_face frame = opposite->faces[other->face];
-    const double least = 16 * slack_of(self) * rbl_box_diagonal(rbl_face_bounds(mesh, face));
-    if (rbl_vec3_length(rbl_face_area(opposite, frame)) <= least) {
-        return fine;
-    }
-
-    for (uint32_t k = 0; fine && k < frame.count && self->outline.count >= 3; k++) {
-        const rbl_vec3 from = rbl_mesh_corner(opposite, frame, k);
-        const rbl_vec3 along =
-            rbl_vec3_sub(rbl_mesh_corner(opposite, frame, (k + 1) % frame.count), from);
-        fine = trim_outline(self, rbl_vec3_cross(along, normal), from);
-    }
-    rbl_patch patch = {normal, rbl_mesh_corner(mesh, face, 0)};
-    for (size_t k = 2; fine && k < self->outline.count; k++) {
-        const uint32_t corners[] = {0, (uint32_t)k - 1, (uint32_t)k};
-        rbl_patch_add(&patch, &(rbl_mesh){self->outline.items, .corners = corners},
-                      (rbl_face){0, 3});
-    }
-    return fine &&
-           (patch.twice_area <= 2 * least || add_link(self, own->fragment, other->fragment, patch));
+    const rbl_face face = mesh->faces[own->face];
+    const rbl_overlap shared =
+        rbl_faces_overlap(mesh, face, opposite, opposite->faces[other->face], normal);
+    return shared.area <= 16 * slack_of(self) * rbl_box_diagonal(rbl_face_bounds(mesh, face)) ||
+           add_link(self, own->fragment, other->fragment, shared, normal);
 }
 
 static bool link_face(linker *self, const contact *own, side other, rbl_vec3 normal) {
@@ -179,7 +123,9 @@ static bool link_face(linker *self, const contact *own, side other, rbl_vec3 nor
     if (!several) {
         rbl_patch patch = {normal, rbl_mesh_corner(mesh, mesh->faces[own->face], 0)};
         rbl_patch_add(&patch, mesh, mesh->faces[own->face]);
-        return !only || add_link(self, own->fragment, only->fragment, patch);
+        return !only ||
+               add_link(self, own->fragment, only->fragment,
+                        (rbl_overlap){patch.twice_area / 2, rbl_patch_centre(&patch)}, normal);
     }
     bool fine = true;
     search = start;
@@ -258,7 +204,6 @@ bool rbl_link_split_cells(const rbl_collector *collector, rbl_fragments *out) {
         merge_links(out);
     }
     rbl_free(self.tree.memory, self.contacts.items);
-    rbl_free(self.tree.memory, self.outline.items);
     rbl_box_tree_release(&self.tree);
     return fine;
 }

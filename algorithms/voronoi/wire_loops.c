@@ -33,7 +33,7 @@ static bool drop_short_edges(rbl_wire_facer *facer, const rbl_wire *wire) {
         !RBL_RESERVE(facer->faces.memory, facer->edges, wire->edge_count)) {
         return false;
     }
-    const double shortest = 4 * facer->domain->tolerance;
+    const double shortest = facer->domain->tolerance / 2;
     uint32_t *merged = facer->merged.items;
     rbl_forest_start(merged, wire->vertex_count);
     for (const rbl_edge *edge = wire->edges; edge < wire->edges + wire->edge_count; edge++) {
