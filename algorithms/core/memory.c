@@ -91,3 +91,12 @@ void rbl_touch(void *block, size_t bytes) {
         __atomic_fetch_add(&data[i], 0, __ATOMIC_RELAXED);
     }
 }
+
+void rbl_touch_together(void *block, size_t bytes) {
+    const size_t runs = bytes < HUGE_PAGE_WORTHWHILE ? 0 : (bytes - 1) / HUGE_PAGE_WORTHWHILE + 1;
+#pragma omp for schedule(dynamic)
+    for (size_t run = 0; run < runs; run++) {
+        const size_t start = run * HUGE_PAGE_WORTHWHILE;
+        rbl_touch((uint8_t *)block + start, run + 1 < runs ? HUGE_PAGE_WORTHWHILE : bytes - start);
+    }
+}

@@ -26,6 +26,10 @@ void *rbl_grow(rbl_memory *memory, void *block, size_t *capacity, size_t needed,
 // Maps the pages of a block now, so that the first step to use them does not wait for the kernel.
 void rbl_touch(void *block, size_t bytes);
 
+// The same, called by every thread of a team. Threads that fault on one huge page at once each
+// clear a page of their own, and all but one throw it away.
+void rbl_touch_together(void *block, size_t bytes);
+
 #define RBL_NEW(memory, type, count) ((type *)rbl_allocate((memory), (count), sizeof(type)))
 
 // A growable array of `type`. Zero-initialise it; release it with rbl_free(memory, array.items).

@@ -1,9 +1,8 @@
-// Polygon meshes, and the mass properties of the solids that they enclose.
+// Polygon meshes.
 #ifndef RBL_CORE_MESH_H
 #define RBL_CORE_MESH_H
 
 #include "algorithms/core/box.h"
-#include "algorithms/core/inertia.h"
 #include "algorithms/core/memory.h"
 
 // What lies across a face, if not a site's cell: the open air, or a cut made earlier.
@@ -35,15 +34,6 @@ rbl_box rbl_face_bounds(const rbl_mesh *mesh, rbl_face face);
 
 // The outward normal, as long as the face's area.
 rbl_vec3 rbl_face_area(const rbl_mesh *mesh, rbl_face face);
-
-typedef struct {
-    double volume;       // m³; negative if the mesh is inside out
-    rbl_vec3 centre;     // m
-    rbl_inertia inertia; // about the centre, at a density of 1 kg/m³
-} rbl_mass;
-
-// For a closed mesh. With no volume, the centre and inertia are zero.
-rbl_mass rbl_mesh_mass(const rbl_mesh *mesh);
 
 // A mesh that grows. Zero-initialise it with `memory` set.
 typedef struct {

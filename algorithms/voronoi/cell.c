@@ -30,6 +30,7 @@ bool rbl_cell_grow(rbl_cell *cell, size_t vertices, size_t planes) {
                 memcpy(cell->x, old.x, old.capacity * sizeof *old.x);
                 memcpy(cell->y, old.y, old.capacity * sizeof *old.y);
                 memcpy(cell->z, old.z, old.capacity * sizeof *old.z);
+                memcpy(cell->removed, old.removed, sizeof *old.removed * old.capacity);
                 memcpy(cell->twin, old.twin, sizeof *old.twin * 4 * old.capacity);
                 memcpy(cell->plane, old.plane, sizeof *old.plane * 4 * old.capacity);
             }
@@ -130,11 +131,18 @@ static uint32_t find_crossings(rbl_cell *cell, uint32_t removed, double slack) {
     rbl_crossing *crossings = cell->crossings;
     const double *height = cell->height;
     uint32_t count = 0;
-    for (uint32_t i = 0; i < removed; i++) {
-        for (uint32_t k = 0; k < 3; k++) {
-            const uint32_t lost = 4 * cell->removed[i] + k;
-            crossings[count].lost = lost;
-            count += !(height[cell->twin[lost] / 4] > slack);
+    for (uint32_t base = 0; base < removed; base += 16) {
+        const uint32_t *some = cell->removed + base;
+        uint64_t crossed = 0;
+        for (uint32_t i = 0; i < 16 && base + i < removed; i++) {
+            const uint32_t *twin = &cell->twin[4 * (size_t)some[i]];
+            for (uint32_t k = 0; k < 3; k++) {
+                crossed |= (uint64_t)(height[twin[k] / 4] <= slack) << (4 * i + k);
+            }
+        }
+        for (; crossed != 0; crossed &= crossed - 1) {
+            const uint32_t bit = (uint32_t)__builtin_ctzll(crossed);
+            crossings[count++].lost = 4 * some[bit / 4] + bit % 4;
         }
     }
     for (uint32_t i = 0; i < count; i++) {

@@ -20,7 +20,7 @@ enum {
 };
 
 // The list's radius over the distance to the SAMPLE_RANK nearest site, squared.
-static const double REACH_SQUARED = 2.4;
+static const double REACH_SQUARED = 3.4;
 
 // No site outside the list can cut a vertex that is within half its radius.
 static const double SURE_SQUARED = 0.2499;

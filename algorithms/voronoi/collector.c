@@ -30,6 +30,7 @@ void rbl_collector_free(rbl_collector *collector) {
             rbl_free(memory, shelf->blocks.items[i].bytes);
         }
         rbl_free(memory, shelf->blocks.items);
+        rbl_free(memory, shelf->drafts.items);
     }
     rbl_free(memory, collector->shelves);
     rbl_free(memory, collector->claims.items);
@@ -44,6 +45,7 @@ bool rbl_collector_start(rbl_collector *collector, const rbl_vec3 *sites, uint32
     memset(collector->claims.items, 0, count * sizeof *collector->claims.items);
     for (int32_t thread = 0; thread < collector->domain->context.threads; thread++) {
         collector->shelves[thread].current = collector->shelves[thread].used = 0;
+        collector->shelves[thread].drafts.count = 0;
     }
     return true;
 }
@@ -101,7 +103,7 @@ static bool place(rbl_fragment *fragment, rbl_vec3 *vertices, const rbl_mesh *me
         offsets.vertices = vertices;
         origin = rbl_stretch_along(origin, frame->grain, frame->stretch);
     }
-    fragment->mass = rbl_mesh_mass(&offsets);
+    fragment->mass = rbl_mesh_mass_with(&offsets, domain->context.simd);
     if (!has_thickness(&offsets, &fragment->mass, domain->tolerance)) {
         return false;
     }
@@ -147,9 +149,9 @@ bool rbl_collector_add(rbl_collector *collector, uint32_t thread, const rbl_mesh
     for (uint32_t f = 0; f < mesh->face_count; previous = mesh->faces[f++].across) {
         links += (mesh->faces[f].across > (int32_t)site) & (mesh->faces[f].across != previous);
     }
-    draft->next = claim->drafts;
-    *claim = (rbl_claim){draft, claim->count + 1, part, links};
-    return true;
+    draft->rank = claim->count;
+    *claim = (rbl_claim){claim->count + 1, part, links};
+    return RBL_PUSH(collector->domain->context.memory, shelf->drafts, draft);
 }
 
 rbl_status rbl_collector_finish(rbl_collector *collector, rbl_fragments *out) {

@@ -6,14 +6,13 @@
 #include "algorithms/voronoi/domain.h"
 
 // A stored fragment. Its mesh follows it in memory.
-typedef struct rbl_draft {
+typedef struct {
     rbl_fragment fragment;
     rbl_face *faces;
-    struct rbl_draft *next; // of the same site
+    uint32_t rank; // among its site's fragments
 } rbl_draft;
 
 typedef struct {
-    rbl_draft *drafts;
     uint32_t count;
     uint32_t part;  // of the latest
     uint32_t links; // at most this many go to later sites, if it and they are in one piece each
@@ -28,6 +27,7 @@ typedef struct {
 typedef struct {
     RBL_ARRAY(rbl_block) blocks;
     size_t current, used;
+    RBL_ARRAY(rbl_draft *) drafts;
     uint8_t apart[128]; // from the next thread's cache lines
 } rbl_shelf;
 

@@ -10,12 +10,12 @@
 
 #include <string.h>
 
-enum { LEAF_SITES = 8, BATCH = 32 };
+enum { LEAF_SITES = 8 };
 
 // One thread's.
 typedef struct {
-    RBL_ARRAY(uint32_t) plane_of; // for each point; entries are checked, so never cleared
-    RBL_ARRAY(rbl_vec3) ways;     // for each plane: to the point across it
+    RBL_ARRAY(uint32_t) plane_of; // for each point
+    RBL_ARRAY(rbl_point) ways;    // for each plane: to the point across it
     uint8_t apart[64];            // from the next thread's cache lines
 } scratch;
 
@@ -25,7 +25,7 @@ typedef struct {
     const rbl_domain *domain;
     rbl_site_tree tree;
     rbl_triangulation mesh;
-    uint32_t *vertex_of; // for each corner: 1 + its vertex in the cell of the point there
+    uint32_t *vertex_of; // for each corner: 4 × (1 + its vertex in the cell of the point there)
     scratch *scratches;
 } delaunay;
 
@@ -34,93 +34,152 @@ typedef struct {
 static const uint8_t OTHERS[4][3] = {{1, 2, 3}, {0, 3, 2}, {0, 1, 3}, {0, 2, 1}};
 static const uint8_t PLACE[4][4] = {{0, 0, 1, 2}, {0, 0, 2, 1}, {0, 1, 0, 2}, {0, 2, 1, 0}};
 
-// Sets the cell's edges and planes. Each plane's `across` is its point, for now.
-RBL_INLINE bool trace_star(const delaunay *self, uint32_t *plane_of, uint32_t point,
-                           rbl_cell *cell) {
+// For each half-edge of some vertices, notes the corner at its far end in `removed`, and its place
+// there in `twin`. As a loop of its own, it lets the cache misses overlap.
+RBL_INLINE void look_across(const delaunay *self, uint32_t point, uint32_t begin, uint32_t end,
+                            rbl_cell *cell) {
     const rbl_tetrahedron *all = self->mesh.tetrahedra.items;
-    uint32_t *vertex_of = self->vertex_of;
-    uint32_t count = 1;
-    uint32_t planes = 0;
-    for (uint32_t v = 0; v < count; v++) {
-        if (!rbl_cell_reserve(cell, count + 4, planes + 4)) {
-            return false;
-        }
-        uint32_t *plane = cell->plane;
-        uint32_t *across = (uint32_t *)cell->across.items;
-        const uint32_t corner = v == 0 ? self->mesh.corner_of.items[point] : plane[4 * v + 3];
+    const uint32_t *vertex_of = self->vertex_of;
+    uint32_t *plane = cell->plane;
+    uint32_t *twin = cell->twin;
+    uint32_t *next = cell->removed;
+    for (size_t half = begin; half < end; half += 4) {
+        const uint32_t corner = plane[half + RBL_CELL_MARK];
         const rbl_tetrahedron *here = &all[corner / 4];
-        vertex_of[corner] = v + 1;
-        for (uint32_t k = 0; k < 3; k++) {
+#pragma GCC unroll 3
+        for (size_t k = 0; k < 3; k++) {
             const uint32_t side = OTHERS[corner % 4][k];
             const uint32_t facing = here->facing[side];
             const uint32_t *there = all[facing / 4].point;
+            __builtin_prefetch(&vertex_of[facing], 1);
             const uint32_t own =
                 (there[1] == point) + 2U * (there[2] == point) + 3U * (there[3] == point);
-            const uint32_t next = facing / 4 * 4 + own;
-            const uint32_t known = vertex_of[next];
-            plane[4 * count + 3] = next;
-            count += known == 0;
-            const uint32_t number = known == 0 ? count : known;
-            vertex_of[next] = number;
-            cell->twin[4 * v + k] = 4 * (number - 1) + PLACE[own][facing % 4];
-
-            const uint32_t other = here->point[side];
-            across[planes] = other;
-            const uint32_t guess = plane_of[other] < planes ? plane_of[other] : planes;
-            const uint32_t found = across[guess] == other ? guess : planes;
-            plane_of[other] = found;
-            planes += found == planes;
-            plane[4 * v + (k + 2) % 3] = found;
+            next[half + k] = facing / 4 * 4 + own;
+            twin[half + k] = PLACE[own][facing % 4];
+            plane[half + (k + 2) % 3] = here->point[side];
         }
     }
-    cell->count = count;
+}
+
+// Sets the cell's edges. Each vertex's mark is its corner, and its planes are points, for now.
+RBL_INLINE bool trace_star(const delaunay *self, uint32_t point, rbl_cell *cell) {
+    uint32_t *vertex_of = self->vertex_of;
+    if (!rbl_cell_reserve(cell, 8, 0)) {
+        return false;
+    }
+    cell->plane[RBL_CELL_MARK] = self->mesh.corner_of.items[point];
+    vertex_of[cell->plane[RBL_CELL_MARK]] = 4;
+    uint32_t end = 4;
+    for (uint32_t begin = 0; begin < end;) {
+        if (!rbl_cell_reserve(cell, end + 4, 0)) {
+            return false;
+        }
+        const uint32_t wave_end = end;
+        look_across(self, point, begin, wave_end, cell);
+        uint32_t *plane = cell->plane;
+        for (; begin < wave_end; begin += 4) {
+            const uint32_t *next = &cell->removed[begin];
+            const uint32_t corners[] = {next[0], next[1], next[2]};
+            const uint32_t known[] = {vertex_of[corners[0]], vertex_of[corners[1]],
+                                      vertex_of[corners[2]]};
+#pragma GCC unroll 3
+            for (uint32_t k = 0; k < 3; k++) {
+                const uint32_t is_new = 0U - (known[k] == 0);
+                plane[end + RBL_CELL_MARK] = corners[k];
+                end += is_new & 4;
+                vertex_of[corners[k]] = known[k] | (is_new & end);
+            }
+        }
+    }
+    for (uint32_t half = 0; half < end; half += 4) {
+        for (uint32_t k = 0; k < 3; k++) {
+            cell->twin[half + k] += vertex_of[cell->removed[half + k]] - 4;
+        }
+    }
+    cell->count = end / 4;
+    return true;
+}
+
+// Each point is counted at the last half-edge that has it. Every plane's `across` is its point,
+// for now.
+RBL_INLINE bool number_planes(uint32_t *plane_of, rbl_cell *cell) {
+    if (!rbl_cell_reserve(cell, 0, cell->count + 3)) {
+        return false;
+    }
+    uint32_t *plane = cell->plane;
+    uint32_t *across = (uint32_t *)cell->across.items;
+    const uint32_t end = 4 * cell->count;
+    for (uint32_t half = 0; half < end; half += 4) {
+        for (uint32_t k = 0; k < 3; k++) {
+            plane_of[plane[half + k]] = half + k;
+        }
+    }
+    uint32_t planes = 0;
+    for (uint32_t half = 0; half < end; half += 4) {
+        const uint32_t points[] = {plane[half], plane[half + 1], plane[half + 2]};
+        const uint32_t lasts[] = {plane_of[points[0]], plane_of[points[1]], plane_of[points[2]]};
+        for (uint32_t k = 0; k < 3; k++) {
+            across[planes] = points[k];
+            planes += lasts[k] == half + k;
+        }
+    }
+    for (uint32_t i = 0; i < planes; i++) {
+        plane_of[across[i]] = i;
+    }
+    for (uint32_t half = 0; half < end; half += 4) {
+        for (uint32_t k = 0; k < 3; k++) {
+            plane[half + k] = plane_of[plane[half + k]];
+        }
+    }
     cell->across.count = planes;
     return true;
 }
 
-typedef struct {
-    double x[BATCH], y[BATCH], z[BATCH];
-} column;
-
-// Each vertex is where three bisectors meet. False if rounding could move one by over `allowed`.
-RBL_INLINE bool place_vertices(const rbl_vec3 *ways, double allowed, rbl_cell *cell) {
-    double worst = -1;
-    for (uint32_t base = 0; base < cell->count; base += BATCH) {
-        const uint32_t span = cell->count - base < BATCH ? cell->count - base : BATCH;
-        const uint32_t padded = (span + 3) / 4 * 4;
-        column of[3];
-        for (uint32_t i = 0; i < padded; i++) {
-            for (uint32_t k = 0; k < 3; k++) {
-                const rbl_vec3 way = ways[cell->plane[4 * (base + (i < span ? i : 0)) + k]];
-                of[k].x[i] = way.x;
-                of[k].y[i] = way.y;
-                of[k].z[i] = way.z;
-            }
-        }
-        double *restrict x = cell->x + base;
-        double *restrict y = cell->y + base;
-        double *restrict z = cell->z + base;
-#pragma omp simd reduction(max : worst) simdlen(4)
-        for (uint32_t i = 0; i < padded; i++) {
-            const double ax = of[0].x[i], ay = of[0].y[i], az = of[0].z[i];
-            const double bx = of[1].x[i], by = of[1].y[i], bz = of[1].z[i];
-            const double cx = of[2].x[i], cy = of[2].y[i], cz = of[2].z[i];
-            const double aa = ax * ax + ay * ay + az * az;
-            const double bb = bx * bx + by * by + bz * bz;
-            const double cc = cx * cx + cy * cy + cz * cz;
-            const double nx = by * cz - bz * cy, ny = bz * cx - bx * cz, nz = bx * cy - by * cx;
-            const double volume = ax * nx + ay * ny + az * nz;
-            const double half = 0.5 / volume;
-            x[i] = half * (aa * nx + bb * (cy * az - cz * ay) + cc * (ay * bz - az * by));
-            y[i] = half * (aa * ny + bb * (cz * ax - cx * az) + cc * (az * bx - ax * bz));
-            z[i] = half * (aa * nz + bb * (cx * ay - cy * ax) + cc * (ax * by - ay * bx));
-            const double reach = aa + bb + cc + x[i] * x[i] + y[i] * y[i] + z[i] * z[i];
-            const double error = 0x1p-102 * (aa * half) * (bb * half) * cc * reach;
-            const double excess = error <= allowed * allowed ? 0 : 1;
-            worst = excess > worst ? excess : worst;
-        }
+// Each vertex is where three bisectors meet. Returns the square of the farthest one's distance ; or
+// infinity if rounding could move one by over `allowed`.
+RBL_INLINE double place_vertices(const rbl_point *ways, double allowed, rbl_cell *cell) {
+    for (uint32_t half = 4 * cell->count; half % 16 != 0; half++) {
+        cell->plane[half] = cell->plane[half % 4];
     }
-    return worst <= 0;
+    rbl_lane_mask sure = {-1, -1, -1, -1};
+    rbl_lanes farthest = {0};
+    for (uint32_t base = 0; base < cell->count; base += 4) {
+        const uint32_t *plane = cell->plane + 4 * (size_t)base;
+        rbl_lanes3 to[3];
+        rbl_lanes square[3];
+#pragma GCC unroll 3
+        for (size_t k = 0; k < 3; k++) {
+            rbl_lanes_gather(&to[k], &ways[plane[k]].lanes, &ways[plane[4 + k]].lanes,
+                             &ways[plane[8 + k]].lanes, &ways[plane[12 + k]].lanes);
+            square[k] = to[k].x * to[k].x + to[k].y * to[k].y + to[k].z * to[k].z;
+        }
+        rbl_lanes3 sum = {0};
+        rbl_lanes volume = {0};
+#pragma GCC unroll 3
+        for (size_t k = 0; k < 3; k++) {
+            const rbl_lanes3 *b = &to[(k + 1) % 3];
+            const rbl_lanes3 *c = &to[(k + 2) % 3];
+            const rbl_lanes3 normal = {b->y * c->z - b->z * c->y, b->z * c->x - b->x * c->z,
+                                       b->x * c->y - b->y * c->x};
+            sum = (rbl_lanes3){sum.x + square[k] * normal.x, sum.y + square[k] * normal.y,
+                               sum.z + square[k] * normal.z};
+            volume = to[k].x * normal.x + to[k].y * normal.y + to[k].z * normal.z;
+        }
+        const rbl_lanes half = 0.5 / volume;
+        const rbl_lanes x = *(rbl_lanes *)&cell->x[base] = half * sum.x;
+        const rbl_lanes y = *(rbl_lanes *)&cell->y[base] = half * sum.y;
+        const rbl_lanes z = *(rbl_lanes *)&cell->z[base] = half * sum.z;
+        const rbl_lanes distance = x * x + y * y + z * z;
+        const rbl_lanes error = 0x1p-102 * (square[0] * half) * (square[1] * half) * square[2] *
+                                (square[0] + square[1] + square[2] + distance);
+        const rbl_lane_mask farther = distance > farthest;
+        sure &= error <= allowed * allowed;
+        farthest =
+            (rbl_lanes)(((rbl_lane_mask)distance & farther) | ((rbl_lane_mask)farthest & ~farther));
+    }
+    return sure[0] & sure[1] & sure[2] & sure[3]
+               ? rbl_max(rbl_max(farthest[0], farthest[1]), rbl_max(farthest[2], farthest[3]))
+               : INFINITY;
 }
 
 static void cut_from_box(const delaunay *self, scratch *own, rbl_vec3 site, rbl_cell *cell) {
@@ -135,7 +194,7 @@ static void cut_from_box(const delaunay *self, scratch *own, rbl_vec3 site, rbl_
     rbl_cell_start(cell, self->domain->container, site);
     for (size_t i = 0; i < count; i++) {
         if ((int32_t)neighbours[i] != RBL_OUTSIDE) {
-            rbl_cell_bisect(cell, own->ways.items[i], self->domain->tolerance, neighbours[i]);
+            rbl_cell_bisect(cell, own->ways.items[i].at, self->domain->tolerance, neighbours[i]);
         }
     }
     rbl_free(self->memory, neighbours);
@@ -144,7 +203,7 @@ static void cut_from_box(const delaunay *self, scratch *own, rbl_vec3 site, rbl_
 RBL_INLINE void read_cell(const delaunay *self, scratch *own, uint32_t point, rbl_cell *cell) {
     const rbl_site *sites = self->tree.sites.items;
     const rbl_vec3 site = sites[point].at;
-    if (!trace_star(self, own->plane_of.items, point, cell) ||
+    if (!trace_star(self, point, cell) || !number_planes(own->plane_of.items, cell) ||
         !RBL_RESERVE(self->memory, own->ways, cell->across.count)) {
         cell->failed = true;
         cell->count = 0;
@@ -153,16 +212,20 @@ RBL_INLINE void read_cell(const delaunay *self, scratch *own, uint32_t point, rb
     for (size_t i = 0; i < cell->across.count; i++) {
         const uint32_t other = (uint32_t)cell->across.items[i];
         const bool guard = other >= self->tree.sites.count;
-        own->ways.items[i] = rbl_vec3_sub(
-            guard ? rbl_vec3_scale(self->mesh.points.items[other], 1 / self->mesh.scale)
+        own->ways.items[i].lanes = (rbl_lanes){0};
+        own->ways.items[i].at = rbl_vec3_sub(
+            guard ? rbl_vec3_scale(self->mesh.points.items[other].at, 1 / self->mesh.scale)
                   : sites[other].at,
             site);
         cell->across.items[i] = guard ? RBL_OUTSIDE : (int32_t)sites[other].index;
     }
-    if (place_vertices(own->ways.items, 32 * self->domain->tolerance, cell)) {
-        rbl_cell_confine(cell, self->domain, site);
-    } else {
+    const rbl_domain *domain = self->domain;
+    const double radius = sqrt(place_vertices(own->ways.items, 32 * domain->tolerance, cell));
+    if (radius == INFINITY) {
         cut_from_box(self, own, site, cell);
+    } else if (!rbl_box_holds(rbl_box_widen(domain->container, -radius - 2 * domain->tolerance),
+                              site)) {
+        rbl_cell_confine(cell, domain, site);
     }
 }
 

@@ -8,7 +8,7 @@
 
 #include "algorithms/voronoi/triangulation.h"
 
-// Stands for the corner across a face that has none, and for the corner of a point not yet added.
+// Stands for the corner of a point not yet added.
 #define RBL_NO_CORNER UINT32_MAX
 
 typedef enum {
@@ -19,15 +19,11 @@ typedef enum {
 } rbl_insertion;
 
 typedef struct {
-    uint32_t point[3], outside;
-} rbl_cavity_face;
-
-typedef struct {
     uint64_t edge;
     uint32_t corner;
 } rbl_cavity_edge;
 
-enum { RBL_SMALL_CAVITY = 64 }; // points
+enum { RBL_SMALL_CAVITY = 64 }; // tetrahedra, with three to spare
 
 // One thread's state. Zero-initialise it, and set the first five members.
 typedef struct {
@@ -37,8 +33,7 @@ typedef struct {
     uint32_t first_owned, owned; // a range of points
 
     uint32_t fresh, fresh_end; // tetrahedra that it has claimed
-    RBL_ARRAY(uint32_t) spare, cavity, frontier;
-    RBL_ARRAY(rbl_cavity_face) faces;
+    RBL_ARRAY(uint32_t) spare, cavity, frontier, rim;
     RBL_ARRAY(rbl_cavity_edge) edges;
     uint32_t by_edge[RBL_SMALL_CAVITY][RBL_SMALL_CAVITY];
 } rbl_inserter;

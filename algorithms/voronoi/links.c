@@ -7,10 +7,17 @@ typedef struct {
     uint32_t lone_part;      // 1 + the part of its fragment if it has just one, or else 0
 } start;
 
-static void fetch(const rbl_draft *draft) {
-    enum { LINE = 64, LINES = 20 };
-    for (size_t i = 0; draft && i < LINES; i++) {
-        __builtin_prefetch((const uint8_t *)draft + i * LINE);
+// The stores go all over the lists, so their lines are asked for ahead of time.
+static void fetch(const start *starts, rbl_draft *const *drafts, size_t left, rbl_fragments *out) {
+    if (left > 8) {
+        __builtin_prefetch(drafts[8]);
+        __builtin_prefetch(&starts[drafts[4]->fragment.site]);
+        const start *soon = &starts[drafts[1]->fragment.site];
+        __builtin_prefetch(out->fragments.items + soon->fragment, 1);
+        __builtin_prefetch(&out->fragments.items[soon->fragment].mass.inertia.yz, 1);
+        for (uint32_t link = soon->link; link < soon[1].link; link++) {
+            __builtin_prefetch(&out->links.items[link].normal, 1);
+        }
     }
 }
 
@@ -51,25 +58,45 @@ static uint32_t link_onward(const rbl_collector *collector, const start *starts,
 }
 
 // Returns the number of places that it left empty, with no area.
-static uint32_t list_site(const rbl_collector *collector, const start *starts, uint32_t site,
-                          bool some_empty, rbl_fragments *out) {
-    const rbl_claim *claim = &collector->claims.items[site];
-    uint32_t place = starts[site + 1].fragment;
-    for (rbl_draft *draft = claim->drafts; draft; draft = draft->next) {
-        if (some_empty) {
-            unmark_grazed(collector, draft);
-        }
-        out->fragments.items[--place] = draft->fragment;
+static uint32_t list_draft(const rbl_collector *collector, const start *starts, rbl_draft *draft,
+                           bool some_empty, rbl_fragments *out) {
+    const start *own = &starts[draft->fragment.site];
+    if (some_empty) {
+        unmark_grazed(collector, draft);
     }
-    if (claim->count != 1 || claim->links == 0) {
+    out->fragments.items[own->fragment + draft->rank] = draft->fragment;
+    const uint32_t room = own[1].link - own->link;
+    if (room == 0) {
         return 0;
     }
-    rbl_link *links = out->links.items + starts[site].link;
-    const uint32_t made = link_onward(collector, starts, &claim->drafts->fragment, links);
-    for (uint32_t i = made; i < claim->links; i++) {
+    rbl_link *links = out->links.items + own->link;
+    const uint32_t made = link_onward(collector, starts, &draft->fragment, links);
+    for (uint32_t i = made; i < room; i++) {
         links[i] = (rbl_link){0};
     }
-    return claim->links - made;
+    return room - made;
+}
+
+// Drafts are read in the order that they lie in, where neighbours are also near in the cache.
+static size_t list_drafts(const rbl_collector *collector, const start *starts, bool some_empty,
+                          rbl_fragments *out) {
+    size_t gaps = 0;
+#pragma omp parallel reduction(+ : gaps) \
+    num_threads(rbl_threads_for(collector->domain, collector->claims.count))
+    {
+        rbl_touch_together(out->links.items, out->links.count * sizeof(rbl_link));
+        rbl_touch_together(out->fragments.items, out->fragments.count * sizeof(rbl_fragment));
+        for (int32_t thread = 0; thread < collector->domain->context.threads; thread++) {
+            rbl_draft *const *drafts = collector->shelves[thread].drafts.items;
+            const size_t count = collector->shelves[thread].drafts.count;
+#pragma omp for schedule(dynamic, 128) nowait
+            for (size_t i = 0; i < count; i++) {
+                fetch(starts, drafts + i, count - i, out);
+                gaps += list_draft(collector, starts, drafts[i], some_empty, out);
+            }
+        }
+    }
+    return gaps;
 }
 
 static void close_gaps(rbl_fragments *out) {
@@ -101,15 +128,7 @@ bool rbl_list_and_link(const rbl_collector *collector, rbl_fragments *out) {
     }
     const bool fine = RBL_RESIZE(memory, out->fragments, starts[sites].fragment) &&
                       RBL_RESIZE(memory, out->links, starts[sites].link);
-    size_t gaps = 0;
-    if (fine) {
-#pragma omp parallel for schedule(guided, 16) reduction(+ : gaps) \
-    num_threads(rbl_threads_for(collector->domain, sites))
-        for (uint32_t i = 0; i < sites; i++) {
-            fetch(i + 2 < sites ? claims[i + 2].drafts : NULL);
-            gaps += list_site(collector, starts, i, some_empty, out);
-        }
-    }
+    const size_t gaps = fine ? list_drafts(collector, starts, some_empty, out) : 0;
     rbl_free(memory, starts);
     if (gaps > 0) {
         close_gaps(out);

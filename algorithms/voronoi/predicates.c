@@ -51,25 +51,25 @@ static wide determinant(offset u, offset v, offset w) {
     return sum;
 }
 
-int32_t rbl_orient_exactly(rbl_vec3 a, rbl_vec3 b, rbl_vec3 c, rbl_vec3 d) {
+int32_t rbl_orient(rbl_vec3 a, rbl_vec3 b, rbl_vec3 c, rbl_vec3 d) {
     return sign_of(determinant(offset_of(a, d), offset_of(b, d), offset_of(c, d)));
 }
 
 // The determinant is the sum of each corner's lift times its cofactor. The point's own lift has
 // the negative of all four as its cofactor, and that is the orientation, so it is never zero.
-bool rbl_in_sphere_exactly(const rbl_vec3 *points, const uint32_t corners[4], uint32_t point) {
-    static const uint8_t OTHERS[4][3] = {{1, 3, 2}, {0, 2, 3}, {0, 3, 1}, {0, 1, 2}};
+bool rbl_in_sphere(const rbl_point *points, const uint32_t corners[4], uint32_t point) {
     offset from_point[4];
     for (size_t i = 0; i < 4; i++) {
-        from_point[i] = offset_of(points[corners[i]], points[point]);
+        from_point[i] = offset_of(points[corners[i]].at, points[point].at);
     }
     wide sum = {0};
     uint32_t latest = point;
     bool on_a_tie = false;
     for (size_t i = 0; i < 4; i++) {
         const offset at = from_point[i];
-        const wide cofactor = determinant(from_point[OTHERS[i][0]], from_point[OTHERS[i][1]],
-                                          from_point[OTHERS[i][2]]);
+        const uint8_t *face = RBL_FACE_CORNERS[i];
+        const wide cofactor =
+            determinant(from_point[face[0]], from_point[face[1]], from_point[face[2]]);
         add_product(&sum, cofactor,
                     widen((int128)at.x * at.x + (int128)at.y * at.y + (int128)at.z * at.z));
         if (corners[i] > latest && sign_of(cofactor) != 0) {
@@ -78,4 +78,19 @@ bool rbl_in_sphere_exactly(const rbl_vec3 *points, const uint32_t corners[4], ui
         }
     }
     return sign_of(sum) != 0 ? sign_of(sum) > 0 : on_a_tie;
+}
+
+uint32_t rbl_way_exactly(const rbl_point *points, const uint32_t corners[4], uint32_t point) {
+    if (rbl_in_sphere(points, corners, point)) {
+        return RBL_ARRIVED;
+    }
+
+    // The point is outside, so if no other face has it beyond, the last one does.
+    uint32_t k = 0;
+    while (k < 3 && rbl_orient(points[corners[RBL_FACE_CORNERS[k][0]]].at,
+                               points[corners[RBL_FACE_CORNERS[k][1]]].at,
+                               points[corners[RBL_FACE_CORNERS[k][2]]].at, points[point].at) >= 0) {
+        k++;
+    }
+    return k;
 }

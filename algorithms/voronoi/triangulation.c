@@ -8,7 +8,6 @@
 
 #include "algorithms/core/random.h"
 #include "algorithms/voronoi/insertion.h"
-#include "algorithms/voronoi/predicates.h"
 
 #include <omp.h>
 #include <string.h>
@@ -109,10 +108,12 @@ static void place_points(rbl_triangulation *mesh, const rbl_site_tree *tree, rbl
     (void)frexp(rbl_box_reach(all) + 1.1 * distance, &exponent);
     mesh->scale = ldexp(1, RBL_PREDICATE_BITS - exponent);
     for (size_t i = 0; i < tree->sites.count; i++) {
-        mesh->points.items[i] = to_grid(tree->sites.items[i].at, mesh->scale);
+        mesh->points.items[i].lanes = (rbl_lanes){0};
+        mesh->points.items[i].at = to_grid(tree->sites.items[i].at, mesh->scale);
     }
     for (size_t i = 0; i < RBL_GUARDS; i++) {
-        mesh->points.items[tree->sites.count + i] =
+        mesh->points.items[tree->sites.count + i].lanes = (rbl_lanes){0};
+        mesh->points.items[tree->sites.count + i].at =
             to_grid(rbl_vec3_step(rbl_box_centre(all), GUARD_WAYS[i], distance), mesh->scale);
     }
 }
@@ -121,11 +122,16 @@ static rbl_insertion insert_all(builder *self, const rbl_context *context) {
     rbl_triangulation *mesh = self->mesh;
     const uint32_t sites = (uint32_t)self->tree->sites.count;
     memset(mesh->corner_of.items, 0xff, sites * sizeof *mesh->corner_of.items);
-    memset(mesh->numbers.items, 0, mesh->numbers.count);
-    mesh->tetrahedra.count = 1;
+    memset(mesh->doomed.items, 0, mesh->tetrahedra.capacity);
+
+    // The second tetrahedron is the first one inside out: all the rest of space.
+    mesh->tetrahedra.count = 2;
     for (uint32_t k = 0; k < RBL_GUARDS; k++) {
         mesh->tetrahedra.items[0].point[k] = sites + k;
-        mesh->tetrahedra.items[0].facing[k] = RBL_NO_CORNER;
+        const uint32_t swapped = k < 2 ? 1 - k : k;
+        mesh->tetrahedra.items[0].facing[k] = 4 + swapped;
+        mesh->tetrahedra.items[1].point[swapped] = sites + k;
+        mesh->tetrahedra.items[1].facing[swapped] = k;
         mesh->corner_of.items[sites + k] = k;
     }
     for (int32_t thread = 0; thread < context->threads; thread++) {
@@ -167,7 +173,8 @@ bool rbl_triangulation_build(rbl_triangulation *mesh, const rbl_site_tree *tree,
     // that make far more start again.
     for (size_t room = 15 * sites / 2 + 512 * (size_t)context->threads; result == RBL_NO_ROOM;
          room = 2 * mesh->tetrahedra.capacity) {
-        result = room <= MOST_TETRAHEDRA && RBL_RESERVE(memory, mesh->tetrahedra, room)
+        result = room <= MOST_TETRAHEDRA && RBL_RESERVE(memory, mesh->tetrahedra, room) &&
+                         RBL_RESERVE(memory, mesh->doomed, mesh->tetrahedra.capacity)
                      ? insert_all(&self, context)
                      : RBL_NO_MEMORY;
     }
@@ -184,6 +191,7 @@ void rbl_triangulation_release(rbl_triangulation *mesh, rbl_memory *memory) {
     rbl_free(memory, mesh->points.items);
     rbl_free(memory, mesh->corner_of.items);
     rbl_free(memory, mesh->numbers.items);
+    rbl_free(memory, mesh->doomed.items);
     rbl_free(memory, mesh->waiting.items);
     *mesh = (rbl_triangulation){0};
 }

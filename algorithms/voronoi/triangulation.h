@@ -2,6 +2,7 @@
 #ifndef RBL_VORONOI_TRIANGULATION_H
 #define RBL_VORONOI_TRIANGULATION_H
 
+#include "algorithms/voronoi/predicates.h"
 #include "algorithms/voronoi/site_tree.h"
 
 // Corner 4t + k is corner k of tetrahedron t. It also stands for the face opposite it.
@@ -10,9 +11,6 @@ typedef struct {
     uint32_t facing[4]; // the corner across each face
 } rbl_tetrahedron;
 
-// The corners of each face, in an order that keeps the orientation if the opposite one comes last.
-static const uint8_t RBL_FACE_CORNERS[4][3] = {{1, 3, 2}, {0, 2, 3}, {0, 3, 1}, {0, 1, 2}};
-
 // Four guards enclose the sites, too far away to claim any of the domain's container.
 enum { RBL_GUARDS = 4 };
 
@@ -20,12 +18,13 @@ enum { RBL_GUARDS = 4 };
 // the order of its corners, and which one `corner_of` gives, do not.
 typedef struct {
     RBL_ARRAY(rbl_tetrahedron) tetrahedra; // some are unused
-    RBL_ARRAY(rbl_vec3) points;            // the tree's sites and then the guards, times `scale`
+    RBL_ARRAY(rbl_point) points;           // the tree's sites and then the guards, times `scale`
     RBL_ARRAY(uint32_t) corner_of;         // for each point, a corner that it is at
     double scale;                          // a power of two
 
     // Scratch.
-    RBL_ARRAY(uint8_t) numbers;
+    RBL_ARRAY(uint8_t) numbers; // for each point
+    RBL_ARRAY(uint8_t) doomed;  // for each tetrahedron: 1 while it is in a cavity
     RBL_ARRAY(uint32_t) waiting;
 } rbl_triangulation;
 

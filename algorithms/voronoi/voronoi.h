@@ -10,7 +10,7 @@
 #define RBL_VORONOI_VORONOI_H
 
 #include "algorithms/core/about.h"
-#include "algorithms/core/mesh.h"
+#include "algorithms/core/mass.h"
 #include "algorithms/core/status.h"
 
 enum {

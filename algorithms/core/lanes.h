@@ -1,0 +1,37 @@
+// Four doubles side by side. Code on these compiles to AVX2 or to narrower instructions, and gives
+// the same bits either way.
+#ifndef RBL_CORE_LANES_H
+#define RBL_CORE_LANES_H
+
+#include <stdint.h>
+
+// They need no more alignment than a double, and may overlay an array of them. Functions take them
+// by pointer, since how one is passed by value depends on the instruction set.
+typedef double rbl_lanes __attribute__((vector_size(32), aligned(8), may_alias));
+typedef int64_t rbl_lane_mask __attribute__((vector_size(32), aligned(8), may_alias));
+
+// Indices 0 to 3 choose from `a`, and 4 to 7 from `b`.
+#ifdef __clang__
+#define RBL_SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define RBL_SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (rbl_lane_mask){__VA_ARGS__})
+#endif
+
+// Four points.
+typedef struct {
+    rbl_lanes x, y, z;
+} rbl_lanes3;
+
+// From four points that each have a fourth, unused coordinate.
+static inline __attribute__((always_inline)) void
+rbl_lanes_gather(rbl_lanes3 *out, const rbl_lanes *a, const rbl_lanes *b, const rbl_lanes *c,
+                 const rbl_lanes *d) {
+    const rbl_lanes ab_xz = RBL_SHUFFLE(*a, *b, 0, 4, 2, 6);
+    const rbl_lanes cd_xz = RBL_SHUFFLE(*c, *d, 0, 4, 2, 6);
+    out->x = RBL_SHUFFLE(ab_xz, cd_xz, 0, 1, 4, 5);
+    out->y =
+        RBL_SHUFFLE(RBL_SHUFFLE(*a, *b, 1, 5, 3, 7), RBL_SHUFFLE(*c, *d, 1, 5, 3, 7), 0, 1, 4, 5);
+    out->z = RBL_SHUFFLE(ab_xz, cd_xz, 2, 3, 6, 7);
+}
+
+#endif
