@@ -264,6 +264,9 @@ static rbl_status shatter(void *state, const rbl_domain *domain, rbl_collector *
     if (!self->vertex_of) {
         return RBL_OUT_OF_MEMORY;
     }
+    const size_t bytes = 4 * self->mesh.tetrahedra.count * sizeof *self->vertex_of;
+#pragma omp parallel num_threads(rbl_threads_for(domain, points / 256))
+    rbl_touch_together(self->vertex_of, bytes);
     const rbl_cell_source source = {
         self->tree.sites.items, (uint32_t)self->tree.sites.count,
         domain->context.simd == RBL_SIMD_AVX2 ? make_cell_avx2 : make_cell_portable, self};

@@ -12,7 +12,12 @@
 #include <omp.h>
 #include <string.h>
 
-enum { ROUND_BITS = 3, SITES_WORTH_SPLITTING = 20000, MOST_TETRAHEDRA = (1 << 30) - 1 };
+enum {
+    ROUND_BITS = 3,
+    SITES_WORTH_SPLITTING = 8000,
+    SITES_ALWAYS_SPLIT = 60000,
+    MOST_TETRAHEDRA = (1 << 30) - 1
+};
 
 typedef struct {
     rbl_triangulation *mesh;
@@ -70,13 +75,20 @@ static uint32_t try_waiting(builder *self, uint32_t node, uint32_t count) {
     return left;
 }
 
+// Points near a split are tried twice, so there are few splits unless the parts stay large.
+static bool is_worth_splitting(const builder *self, const rbl_site_node *node) {
+    const uint32_t sites = node->end - node->begin;
+    const uint32_t so_far = sites >> (ROUND_BITS * self->round);
+    return node->second != 0 && so_far >= SITES_WORTH_SPLITTING &&
+           (so_far >= SITES_ALWAYS_SPLIT || sites > self->tree->sites.count / 16 * 9);
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): at most RBL_SITE_TREE_DEPTH deep
 static uint32_t insert_under(builder *self, uint32_t index) {
     const rbl_site_node *node = &self->tree->nodes.items[index];
     uint32_t *waiting = self->mesh->waiting.items;
     uint32_t count = 0;
-    if ((node->end - node->begin) >> (ROUND_BITS * self->round) < SITES_WORTH_SPLITTING ||
-        node->second == 0) {
+    if (!is_worth_splitting(self, node)) {
         for (uint32_t point = node->begin; point < node->end; point++) {
             waiting[node->begin + count] = point;
             count += round_of(self, point) == self->round;
@@ -89,7 +101,12 @@ static uint32_t insert_under(builder *self, uint32_t index) {
 #pragma omp taskwait
     memmove(waiting + node->begin + count, waiting + self->tree->nodes.items[node->second].begin,
             more * sizeof *waiting);
-    return try_waiting(self, index, count + more);
+
+    // A node that is little more than one child would fail where that did.
+    const uint32_t first = self->tree->nodes.items[index + 1].end - node->begin;
+    const uint32_t eighth = (node->end - node->begin) / 8;
+    const bool lopsided = index != 0 && (first < eighth || first > 7 * eighth);
+    return lopsided ? count + more : try_waiting(self, index, count + more);
 }
 
 static rbl_vec3 to_grid(rbl_vec3 point, double scale) {
@@ -144,9 +161,12 @@ static rbl_insertion insert_all(builder *self, const rbl_context *context) {
     }
     self->failure = RBL_INSERTED;
 #pragma omp parallel num_threads(sites < SITES_WORTH_SPLITTING ? 1 : context->threads)
+    {
+        rbl_touch_together(mesh->tetrahedra.items, 6 * sizeof(rbl_tetrahedron) * sites);
 #pragma omp single
-    for (self->round = self->first_round + 1; self->round-- > 0;) {
-        insert_under(self, 0);
+        for (self->round = self->first_round + 1; self->round-- > 0;) {
+            insert_under(self, 0);
+        }
     }
     return self->failure;
 }

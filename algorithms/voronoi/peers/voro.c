@@ -1,4 +1,4 @@
-// Voro++, used as one who knows it would: scaled to unit size, with a grid that suits the sites,
+// Voro++, used as one who knows it would: scaled to a fixed size, with a grid that suits the sites,
 // a search state for each thread, and the cell read straight from its arrays in one walk.
 #include "algorithms/voronoi/peers/peers.h"
 
@@ -43,7 +43,10 @@ static void choose_box(voro_peer *self) {
     self->widened = !rbl_box_holds(inner, sites.low) || !rbl_box_holds(inner, sites.high);
     self->box = self->widened ? rbl_box_widen(rbl_box_join(domain->container, sites), 1e6 * margin)
                               : domain->container;
-    self->scale = ldexp(1, -ilogb(rbl_vec3_reach(rbl_box_size(self->box))));
+
+    // Its tolerance is a fixed 1e-11 on squared lengths. A box of 16 to 32 keeps that well above
+    // rounding, and lets it tell far smaller cells apart than a unit box would.
+    self->scale = ldexp(16, -ilogb(rbl_vec3_reach(rbl_box_size(self->box))));
 }
 
 // Returns the number of blocks, or 0 if memory ran out.
