@@ -47,12 +47,25 @@ static void feed_line(rbl_csv_rows *rows) {
     rows->next_line++;
 }
 
+// Not a spreadsheet's error, such as #N/A, #DIV/0! or ####, in a row's first cell.
+static bool is_comment(const char *line) {
+    line += strspn(line, " \t");
+    if (*line != '#') {
+        return false;
+    }
+    g_autofree char *start = g_strndup(line, MIN(strcspn(line, "\n"), 64));
+    return !g_regex_match_simple(
+        "^#(N/A|[^\\s,;|a-z]+[!?])([\\s,;|]|$)|^#(#+|[A-Z/]+)[,;|\\t] *\"?[-+.]?\\d", start,
+        G_REGEX_RAW, 0);
+}
+
 bool rbl_csv_rows_next(rbl_csv_rows *rows, bool comments) {
     GPtrArray *cells = rows->cells;
     g_ptr_array_set_size(cells, 0);
     while (cells->len == 0 && *rows->next) {
         rows->line = rows->next_line;
-        if (rows->next[strspn(rows->next, " \t")] == '#') {
+        rows->comment = is_comment(rows->next);
+        if (rows->comment) {
             rows->next =
                 comments ? rows->next + strspn(rows->next, " \t#") : strchr(rows->next, '\n');
         }

@@ -86,13 +86,6 @@ static guint count_numbers(const rbl_csv_rows *rows) {
     return count;
 }
 
-static bool is_comment(const char *text, const rbl_csv_rows *rows) {
-    for (size_t line = 1; line < rows->line; line++) {
-        text = strchr(text, '\n') + 1;
-    }
-    return text[strspn(text, " \t")] == '#';
-}
-
 // Finds the header, or else the first row with a number, and returns how sure a find that is.
 static guint try_layout(const char *text, char delimiter, layout *shape) {
     g_auto(rbl_csv_rows) rows = {0};
@@ -103,7 +96,7 @@ static guint try_layout(const char *text, char delimiter, layout *shape) {
         layout header = {delimiter, rows.line, rows.next_line, .width = rows.cells->len};
         const guint numbers = count_numbers(&rows);
         const guint axes = read_header(&rows, &header);
-        const bool comment = is_comment(text, &rows);
+        const bool comment = rows.comment;
         if (axes >= 2 && numbers == 0 && (!comment || (axes == 3 && header.width == 3))) {
             *shape = header;
             merit = 1 + axes;
@@ -195,6 +188,17 @@ static bool repeats_header(const reader *in, const rbl_csv_rows *rows) {
     return same;
 }
 
+// A row of units under the header, or a fence round pasted text.
+static bool is_decoration(const reader *in, const rbl_csv_rows *rows, bool before_data) {
+    bool units = before_data && in->shape.header_line > 0;
+    for (guint axis = 0; units && axis < 3; axis++) {
+        units = g_regex_match_simple("^[[(]?(m|mm|cm|km|um|in|inch|ft|met(re|er)s?)[])]?$",
+                                     cell_at(rows, in->shape.columns[axis]),
+                                     G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    }
+    return units || (rows->cells->len == 1 && strcmp(cell_at(rows, 0), "```") == 0);
+}
+
 static bool read_row(reader *in, const rbl_csv_rows *rows, rbl_point_table *table) {
     if (rows->cells->len > in->shape.width) {
         return rbl_refuse(in->error, "%s:%zu: the row has %u values, but %s%s", in->path,
@@ -236,10 +240,9 @@ rbl_point_table *rbl_point_table_read(const rbl_input *input, size_t most, GErro
     rbl_csv_rows_start(&rows, text->str, in.shape.delimiter);
     bool fine = true;
     while (fine && rbl_csv_rows_next(&rows, false)) {
-        if (rows.line == in.shape.header_line) {
+        if (repeats_header(&in, &rows) || is_decoration(&in, &rows, table->points->len == 0)) {
             warn_of_units(&in, &rows);
-        }
-        if (rows.line >= in.shape.first_line && !repeats_header(&in, &rows)) {
+        } else if (rows.line >= in.shape.first_line) {
             fine = table->points->len < most ? read_row(&in, &rows, table)
                                              : rbl_refuse(error, "%s:%zu: more than %zu points",
                                                           in.path, rows.line, most);

@@ -148,10 +148,12 @@ const rbl_command rbl_export_command = {
     .operands = "DIR",
     .summary = "write the stored outcomes in the field's own formats",
     .details = OUTPUT_DETAILS("export"),
-    .flags = (const rbl_flag[]){[FORMAT] = {"format", 'f', "FORMAT",
-                                            "such as vox (default: each family's usual one)"},
-                                [OUTPUT] = {"output", 'o', "FOLDER", "where the files go"},
-                                {0}},
+    .flags =
+        (const rbl_flag[]){
+            [FORMAT] = {"format", 'f', "FORMAT",
+                        "vox, obj, gltf, glb or csv (default: each family's usual one)"},
+            [OUTPUT] = {"output", 'o', "FOLDER", "where the files go"},
+            {0}},
     .least_operands = 1,
     .most_operands = 1,
     .execute = export_outcomes,

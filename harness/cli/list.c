@@ -59,6 +59,11 @@ static void add_key(rbl_sheet *sheet, const char *prefix, const rbl_key *key,
         g_string_append_printf(text, "; with %s%s%s", key->when, key->when_is ? " " : "",
                                key->when_is ? key->when_is : "");
     }
+    if (key->unless) {
+        g_auto(GStrv) rivals = g_strsplit(key->unless, " ", -1);
+        g_autofree char *listed = g_strjoinv(" or ", rivals);
+        g_string_append_printf(text, "; not with %s", listed);
+    }
     rbl_sheet_take(sheet, g_strconcat(prefix, key->name, fallback ? " = " : "", fallback, NULL));
     rbl_sheet_take(sheet, g_string_free(text, FALSE));
 }

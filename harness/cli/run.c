@@ -168,7 +168,8 @@ const rbl_command rbl_run_command = {
                "run again resumes: finished trials are kept, and failed ones are retried.\n\n"
                "  rubble run quick\n"
                "  rubble run voxel/city -a bit-runs,brick-graph --set size=128,256\n"
-               "  rubble run voxel --input scene.vox\n",
+               "  rubble run voxel --input scene.vox\n"
+               "  rubble run voronoi --input statue.obj --set sites.count=500\n",
     .flags = FLAGS,
     .least_operands = 1,
     .most_operands = G_MAXUINT,

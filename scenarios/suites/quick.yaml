@@ -5,9 +5,14 @@ runs:
     set: {size: [64, 128], steps: 40}
   - scenario: voxel/noise
     set: {size: 64}
-  - scenario: voxel/tower-legs
-    set: {size: 96}
   - scenario: voxel/bridge
     set: {size: 96, bounded-box.margin: [4, 16, 32]}
-  - scenario: voxel/ring
-    set: {size: 96}
+  - scenario: voronoi/impact
+    set: {sites.count: [200, 1000]}
+  - scenario: voronoi/glass-pane
+    threads: 1
+  - scenario: voronoi/statue
+    algorithms: [clip, delaunay]
+  - scenario: voronoi/barrage
+    threads: 1
+    set: {steps: 30}
