@@ -68,6 +68,8 @@ FUZZERS := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZED_OBJECTS := $(call objects,$(LIBRARY_SOURCES) \
     $(filter-out scenarios/builtin.c,$(call find,scenarios,*.c)))
 FUZZ_SEEDS_vox := $(wildcard tests/data/*.vox)
+FUZZ_SEEDS_points := $(filter %.csv,$(BUILTIN_FILES))
+FUZZ_SEEDS_mesh := $(FUZZ_SEEDS_vox)
 FUZZ_SEEDS_scenario := $(BUILTINS) $(wildcard tests/data/*.yaml)
 
 fuzz:

@@ -1,0 +1,165 @@
+#include "algorithms/core/mass.h"
+#include "algorithms/core/overlap.h"
+#include "algorithms/core/random.h"
+#include "algorithms/core/triangulate.h"
+#include "algorithms/core/weld.h"
+#include "tests/testing.h"
+
+static rbl_vec3 any_point(rbl_random *random) {
+    rbl_vec3 point;
+    point.x = rbl_random_unit(random);
+    point.y = rbl_random_unit(random);
+    point.z = rbl_random_unit(random);
+    return point;
+}
+
+static void welds_as_a_search_of_all_pairs_would(void **state) {
+    (void)state;
+    enum { COUNT = 1500 };
+    static rbl_vec3 points[COUNT];
+    static uint32_t keeper[COUNT];
+    rbl_random random = rbl_random_stream(1, 0);
+    for (size_t i = 0; i < COUNT; i++) {
+        points[i] = i % 7 == 6 ? points[i - 3] : any_point(&random);
+    }
+    for (int percent = 0; percent <= 6; percent += 3) {
+        const double distance = percent / 100.0;
+        rbl_memory memory = {0};
+        assert_true(rbl_weld(&memory, points, COUNT, distance, keeper));
+        for (uint32_t i = 0; i < COUNT; i++) {
+            uint32_t first = 0;
+            while (first < i &&
+                   (keeper[first] != first ||
+                    rbl_vec3_gap_squared(points[first], points[i]) > distance * distance)) {
+                first++;
+            }
+            assert_int_equal(keeper[i], first);
+        }
+        assert_int_equal(memory.live, 0);
+    }
+}
+
+static void the_tree_finds_each_box_that_meets_another(void **state) {
+    (void)state;
+    rbl_memory memory = {0};
+    rbl_box_tree tree = {&memory};
+    rbl_random random = rbl_random_stream(2, 0);
+    for (uint32_t count = 0; count < 300; count += 1 + count / 4) {
+        while (tree.items.count < count) {
+            const rbl_vec3 at = any_point(&random);
+            const rbl_box_item item = {rbl_box_widen((rbl_box){at, at}, 0.05), tree.items.count};
+            assert_true(RBL_PUSH(&memory, tree.items, item));
+        }
+        assert_true(rbl_box_tree_build(&tree));
+        rbl_box_search search = {&tree, {{0.2, 0.3, 0.1}, {0.7, 0.6, 0.9}}};
+        uint64_t sum = 0;
+        for (uint32_t id = 0; rbl_box_search_next(&search, &id);) {
+            sum += rbl_mix(id + 1);
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            sum -= rbl_boxes_meet(tree.items.items[i].box, search.box)
+                       ? rbl_mix(tree.items.items[i].id + 1)
+                       : 0;
+        }
+        assert_int_equal(sum, 0);
+    }
+    rbl_box_tree_release(&tree);
+}
+
+// The faces must have that area, with none turned over.
+static void assert_fills(const rbl_vec3 *vertices, const rbl_loop *loops, uint32_t count,
+                         double area) {
+    rbl_memory memory = {0};
+    rbl_triangulator scratch = {&memory};
+    rbl_mesh_buffer out = {&memory};
+    assert_true(
+        rbl_triangulate(&scratch, &(rbl_polygon){vertices, loops, count, {0, 0, 1}, 1e-13}, &out));
+    rbl_mesh mesh = rbl_mesh_view(&out);
+    mesh.vertices = vertices;
+    for (uint32_t f = 0; f < mesh.face_count; f++) {
+        assert_true(rbl_face_area(&mesh, mesh.faces[f]).z > -1e-12);
+        area -= rbl_face_area(&mesh, mesh.faces[f]).z;
+    }
+    assert_near(area, 0, 1e-9);
+    rbl_mesh_release(&out);
+    rbl_triangulator_release(&scratch);
+    assert_int_equal(memory.live, 0);
+}
+
+static void fills_a_plate_with_rows_of_holes(void **state) {
+    (void)state;
+    enum { SIDE = 12, HOLES = SIDE * SIDE };
+    static rbl_vec3 vertices[4 * (HOLES + 1)] = {{0, 0}, {25, 0}, {25, 25}, {0, 25}};
+    static uint32_t corners[4 * (HOLES + 1)];
+    static rbl_loop loops[HOLES + 1];
+    for (uint32_t i = 0; i < 4 * (HOLES + 1); i++) {
+        const uint32_t hole = i / 4 - 1;
+        const uint32_t row = hole / SIDE;
+        corners[i] = i;
+        loops[i / 4] = (rbl_loop){corners + (size_t)i / 4 * 4, 4};
+        vertices[i] = i < 4 ? vertices[i]
+                            : (rbl_vec3){1 + 2 * (hole % SIDE) + (i % 4 >= 2),
+                                         1 + 2 * row + (i % 4 == 1 || i % 4 == 2)};
+    }
+    assert_fills(vertices, loops, HOLES + 1, 625 - HOLES);
+}
+
+// Two notches meet at (2, 2), so the ring is there twice.
+static void fills_a_ring_that_touches_itself(void **state) {
+    (void)state;
+    const rbl_vec3 vertices[] = {{0, 0}, {1, 0}, {2, 2}, {3, 0}, {4, 0},
+                                 {4, 4}, {3, 4}, {2, 2}, {1, 4}, {0, 4}};
+    const uint32_t corners[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9};
+    for (size_t start = 0; start < 10; start++) {
+        assert_fills(vertices, &(rbl_loop){corners + start, 10}, 1, 12);
+    }
+}
+
+static void weighs_a_box_and_a_needle(void **state) {
+    (void)state;
+    rbl_memory memory = {0};
+    rbl_mesh_buffer box = {&memory};
+    assert_true(rbl_mesh_add_box(&box, (rbl_box){{1e6, 0, 0}, {1e6 + 1, 2, 3}}));
+    const rbl_mesh mesh = rbl_mesh_view(&box);
+    const rbl_mass mass = rbl_mesh_mass_with(&mesh, rbl_simd_best());
+    assert_near(mass.volume, 6, 1e-14);
+    assert_near(mass.centre.x, 1e6 + 0.5, 1e-9);
+    assert_near(mass.inertia.xx, 6.5, 1e-13);
+    assert_near(mass.inertia.zz, 2.5, 1e-13);
+    assert_near(mass.inertia.xy, 0, 1e-13);
+
+    // Its sides are 1, 1e-9 and 1e-9, and it lies askew.
+    for (uint32_t v = 0; v < 8; v++) {
+        const rbl_vec3 p = rbl_box_corner((rbl_box){{0, 0, 0}, {1, 1e-9, 1e-9}}, v);
+        box.vertices.items[v] =
+            (rbl_vec3){(2 * p.x - p.y + 2 * p.z) / 3, (2 * p.x + 2 * p.y - p.z) / 3,
+                       (-p.x + 2 * p.y + 2 * p.z) / 3};
+    }
+    assert_near(rbl_mesh_mass(&mesh).volume, 1e-18, 1e-24);
+    assert_near(rbl_mesh_mass(&mesh).centre.x, 1.0 / 3, 1e-6);
+    rbl_mesh_release(&box);
+}
+
+static void measures_the_overlap_of_two_faces(void **state) {
+    (void)state;
+    const rbl_vec3 vertices[] = {{0, 0, 5}, {2, 0, 5}, {2, 2, 5}, {0, 2, 5},
+                                 {1, 1, 5}, {1, 4, 5}, {4, 1, 5}};
+    const uint32_t corners[] = {0, 1, 2, 3, 4, 5, 6};
+    const rbl_mesh mesh = {vertices, .corners = corners};
+    const rbl_overlap shared =
+        rbl_faces_overlap(&mesh, (rbl_face){0, 4}, &mesh, (rbl_face){4, 3}, (rbl_vec3){0, 0, 1});
+    assert_near(shared.area, 1, 1e-14);
+    assert_near(rbl_vec3_gap_squared(shared.centre, (rbl_vec3){1.5, 1.5, 5}), 0, 1e-26);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(welds_as_a_search_of_all_pairs_would),
+        cmocka_unit_test(the_tree_finds_each_box_that_meets_another),
+        cmocka_unit_test(fills_a_plate_with_rows_of_holes),
+        cmocka_unit_test(fills_a_ring_that_touches_itself),
+        cmocka_unit_test(weighs_a_box_and_a_needle),
+        cmocka_unit_test(measures_the_overlap_of_two_faces),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

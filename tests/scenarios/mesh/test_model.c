@@ -1,0 +1,154 @@
+#include "tests/algorithms/voronoi/fractures.h"
+
+#define TETRAHEDRON "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 6\n"
+
+static void assert_reads(const char *name, const char *text, double volume, uint32_t parts) {
+    rbl_silence_warnings();
+    g_autoptr(GError) error = NULL;
+    g_autoptr(rbl_model) model = model_from(name, text, true, &error);
+    if (!model) {
+        fail_msg("%s", error->message);
+        return;
+    }
+    assert_near(rbl_mesh_mass(&model->mesh).volume, volume, 1e-6 * volume);
+    assert_int_equal(model->part_count, parts);
+    assert_false(model->crosses_itself);
+}
+
+static void assert_refused(const char *name, const char *text, const char *words) {
+    g_autoptr(GError) error = NULL;
+    assert_null(model_from(name, text, false, &error));
+    assert_contains(error->message, words);
+}
+
+static void reads_each_text_format(void **state) {
+    (void)state;
+    assert_reads("t.obj", TETRAHEDRON "f 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n", 1, 1);
+    assert_reads("T.OBJ",
+                 "\xef\xbb\xbfmtllib gone.mtl\r\nv 0 0 0 1 0 0\r\nv 0,5 0 0\r\nV 0 2 0 # c\r\nv 0 "
+                 "0 \\\r\n6\r\n"
+                 "l 1 2\r\nf 1/1/1 3//2 2\r\nf -4 -3 -1\r\nf 2 3 4\r\nf 3 1 4",
+                 1, 1);
+    assert_reads(
+        "t.ply",
+        "ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty float y\n"
+        "property float z\nelement face 4\nproperty list uchar int vertex_indices\nend_header\n"
+        "0 0 0\n1 0 0\n0 1 0\n0 0 6\n3 0 2 1\n3 0 1 3\n3 1 2 3\n3 2 0 3\n",
+        1, 1);
+#define FACET(a, b, c) \
+    "FACET NORMAL nan 0 0\nOUTER LOOP\nVERTEX " a "\nVERTEX " b "\nVERTEX " c \
+    "\nENDLOOP\nENDFACET\n"
+    assert_reads("t.stl",
+                 "SOLID\n" FACET("0 0 0", "0 1 0", "1 0 0") FACET("0 0 0", "1 0 0", "0 0 6")
+                     FACET("1 0 0", "0 1 0", "1e-6 0 6")
+                         FACET("0 1 0", "0 0 0", "0 0 6") "ENDSOLID\n",
+                 1, 1);
+}
+
+static void obj_keeps_every_digit(void **state) {
+    (void)state;
+    g_autoptr(GString) obj = g_string_new(NULL);
+    append_box(obj, (rbl_box){{5e6 + 0.1, 0, 0}, {5e6 + 0.2, 1, 1}}, 63, false);
+    g_autoptr(rbl_model) model = model_from("far.obj", obj->str, false, NULL);
+    assert_true(rbl_mesh_bounds(&model->mesh).low.x == 5e6 + 0.1);
+}
+
+// The buffer holds the four triangles of a unit tetrahedron. One instance is scaled and mirrored.
+static void applies_gltf_transforms(void **state) {
+    (void)state;
+    const float at[] = {0, 0, 0, 0, 1, 0, 1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1,
+                        1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 0, 0, 0, 0, 0, 0, 1};
+    g_autofree char *data = g_base64_encode((const guchar *)at, sizeof at);
+    g_autofree char *json = g_strdup_printf(
+        "{'asset':{'version':'2.0'},'scene':0,'scenes':[{'nodes':[0]}],"
+        "'nodes':[{'translation':[0,10,0],'children':[1,2]},{'mesh':0},"
+        "{'mesh':0,'scale':[-5,1,1],'translation':[-1,0,0]}],"
+        "'meshes':[{'primitives':[{'attributes':{'POSITION':0}}]}],"
+        "'accessors':[{'bufferView':0,'componentType':5126,'count':12,'type':'VEC3'}],"
+        "'bufferViews':[{'buffer':0,'byteLength':144}],"
+        "'buffers':[{'byteLength':144,'uri':'data:application/octet-stream;base64,%s'}]}",
+        data);
+    assert_reads("t.gltf", g_strdelimit(json, "'", '"'), 1, 2);
+    g_autoptr(rbl_model) model = model_from("t.gltf", json, false, NULL);
+    const rbl_box bounds = rbl_mesh_bounds(&model->mesh);
+    assert_near(rbl_vec3_gap_squared(bounds.low, (rbl_vec3){-6, -1, 10}), 0, 0);
+}
+
+static void mends_faces_that_are_missing_or_turned(void **state) {
+    (void)state;
+    assert_reads("t.obj", TETRAHEDRON "f 1 2 3\nf 1 2 4\nf 2 3 4\nf 3 1 4\nf 1 1 2\n", 1, 1);
+    assert_reads("t.obj", TETRAHEDRON "f 1 2 4\nf 2 3 4\nf 3 1 4\n", 1, 1);
+    assert_reads("t.obj",
+                 TETRAHEDRON
+                 "v 5 5 5\nv 6 5 5\nv 5 6 5\nf 5 6 7\nf 7 6 5\nf 1 2 4\nf 2 3 4\nf 3 1 4\n",
+                 1, 1);
+}
+
+static void sorts_shells_into_solids_and_cavities(void **state) {
+    (void)state;
+    static const struct {
+        rbl_box second;
+        bool first_inward, second_inward;
+        double volume;
+        uint32_t parts;
+    } ROWS[] = {
+        {{{1, 1, 1}, {2, 2, 2}}, false, true, 26, 1},         // a cavity
+        {{{1, 1, 1}, {2, 2, 2}}, true, false, 26, 1},         // the same, inside out
+        {{{1, 1, 1}, {2, 2, 2}}, false, false, 28, 2},        // one within the other
+        {{{5, 1, 1}, {6, 2, 2}}, false, true, 28, 2},         // apart, and one inside out
+        {{{2.5, 1, 1.2}, {3.5, 2, 2.2}}, false, true, 28, 2}, // crossing, so no cavity
+        {{{3, 0, 0}, {4, 3, 3}}, false, false, 36, 2},        // sharing a face
+        {{{3, 3, 0}, {4, 4, 3}}, false, false, 30, 2},        // an edge
+        {{{3, 3, 3}, {4, 4, 4}}, false, false, 28, 2},        // a corner
+        {{{0, 0, 0}, {1, 1, 3}}, false, false, 30, 2},        // overlapping, with an edge in common
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(ROWS); i++) {
+        g_autoptr(GString) obj = g_string_new(NULL);
+        append_box(obj, (rbl_box){{0, 0, 0}, {3, 3, 3}}, 63, ROWS[i].first_inward);
+        append_box(obj, ROWS[i].second, 63, ROWS[i].second_inward);
+        assert_reads("two.obj", obj->str, ROWS[i].volume, ROWS[i].parts);
+    }
+}
+
+static void refuses_with_the_place_and_cause(void **state) {
+    (void)state;
+    assert_refused("t.obj", TETRAHEDRON "f 1 2 4\nf 2 3 4\nf 3 1 4\n",
+                   "it has 3 open edges, one from (1, 0, 0) to (0, 0, 0)");
+    assert_refused("t.obj", "v 0 0 0\n\nv 1 nan 0\n", "t.obj:3: 'nan' is not a finite number");
+    assert_refused("t.stl", "solid\n" FACET("0 0 0", "0 inf 0", "1 0 0"), "t.stl:5: 'inf'");
+    assert_refused("t.obj", TETRAHEDRON "f 1 2 9\n", "t.obj:5: the face uses vertex 9");
+    assert_refused("t.obj", TETRAHEDRON "f 0 1 2\n", "t.obj:5: '0' is not a vertex");
+    assert_refused("t.obj", "", "t.obj:1: the mesh is empty");
+    assert_refused("t.obj", TETRAHEDRON, "the mesh is empty");
+    assert_refused("t.obj", TETRAHEDRON "f 1 2 3\nf 3 2 1\n", "the mesh is flat");
+    assert_refused("t.gltf", "{\"asset\":", "t.gltf: assimp cannot read it");
+    assert_refused("t.fbx", "", "must end in .obj");
+}
+
+static void hulls_drop_inner_points(void **state) {
+    (void)state;
+    g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(rbl_vec3));
+    for (int i = 0; i < 27; i++) {
+        const int layer = i / 9;
+        g_array_append_val(points, ((rbl_vec3){1e5 + i % 3, i / 3 % 3, layer}));
+    }
+    g_autoptr(rbl_model) hull = rbl_model_hull(points, "p", NULL);
+    assert_int_equal(hull->mesh.face_count, 6);
+    assert_near(rbl_mesh_mass(&hull->mesh).volume, 8, 1e-12);
+    g_autoptr(GError) error = NULL;
+    assert_null(rbl_model_hull(g_array_set_size(points, 9), "p", &error));
+    assert_contains(error->message, "not in one plane");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(reads_each_text_format),
+        cmocka_unit_test(obj_keeps_every_digit),
+        cmocka_unit_test(applies_gltf_transforms),
+        cmocka_unit_test(mends_faces_that_are_missing_or_turned),
+        cmocka_unit_test(sorts_shells_into_solids_and_cavities),
+        cmocka_unit_test(refuses_with_the_place_and_cause),
+        cmocka_unit_test(hulls_drop_inner_points),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
