@@ -76,6 +76,7 @@ bool rbl_csv_rows_next(rbl_csv_rows *rows, bool comments) {
             rows->unclosed = true;
             return false;
         }
+        rows->written = cells->len;
         while (cells->len > 0 && *(const char *)cells->pdata[cells->len - 1] == '\0') {
             g_ptr_array_remove_index(cells, cells->len - 1);
         }

@@ -8,6 +8,7 @@
 
 typedef struct {
     GPtrArray *cells; // of the latest row, without the empty ones at its end
+    guint written;    // the number of cells with those
     size_t line;      // where that row starts, from 1
     bool comment;     // it started with #
     bool unclosed;    // the text ended within quotes

@@ -38,19 +38,18 @@ static const char *cell_at(const rbl_csv_rows *rows, guint column) {
 
 // Layout ------------------------------------------------------------------------------------------
 
-// Takes "x", "X (m)", "pos_x", "x coordinate" and "posX", but not "index" or "x y z".
+// Takes "x", "X (m)", "pos_x", "x coordinate", "posX", "xpos" and "px", but not "index" or "x y z".
 static guint axis_named(const char *cell) {
-    if (strlen(cell) > 40 || !strpbrk(cell, "xyzXYZ")) {
-        return NO_AXIS;
-    }
-    g_auto(GStrv) words =
-        g_regex_split_simple("[^[:alpha:]]+|(?<=[a-z])(?=[A-Z])", cell, G_REGEX_RAW, 0);
     guint axis = NO_AXIS;
     guint count = 0;
-    for (char **word = words; *word; word++) {
-        const char *found = strlen(*word) == 1 ? strchr(AXES, g_ascii_tolower(**word)) : NULL;
-        axis = found ? (guint)(found - AXES) : axis;
-        count += found != NULL;
+    for (guint each = 0; each < 3 && strlen(cell) <= 40 && strpbrk(cell, "xyzXYZ"); each++) {
+        g_autofree char *pattern = g_strdup_printf("(?<![a-z])(p|c|pos|position|coord|site|cent(re|"
+                                                   "er))?%c(pos|position|coord[a-z]*)?(?![a-z])",
+                                                   AXES[each]);
+        if (g_regex_match_simple(pattern, cell, G_REGEX_CASELESS | G_REGEX_RAW, 0)) {
+            axis = each;
+            count++;
+        }
     }
     return count == 1 ? axis : NO_AXIS;
 }
@@ -80,7 +79,7 @@ static guint count_numbers(const rbl_csv_rows *rows) {
         double value = 0;
         const char *cell = cell_at(rows, column);
         count += rbl_number_read(cell, &value) != RBL_NUMBER_INVALID ||
-                 g_regex_match_simple("^[-+]?(nan|inf|infinity)$", cell,
+                 g_regex_match_simple("^([-+]?(nan|inf|infinity)|n/?a|#\\S+)$", cell,
                                       G_REGEX_CASELESS | G_REGEX_RAW, 0);
     }
     return count;
@@ -207,6 +206,13 @@ static bool read_row(reader *in, const rbl_csv_rows *rows, rbl_point_table *tabl
                                                 : "without a header x,y,z it must have 3",
                           in->shape.delimiter == ',' ? "; a decimal comma needs quotes here" : "");
     }
+    const guint *columns = in->shape.columns;
+    const bool may_shift =
+        in->shape.delimiter == ' ' || MAX(columns[0], MAX(columns[1], columns[2])) > 2;
+    if (may_shift && rows->written < in->shape.width && in->shape.width > 3) {
+        return rbl_refuse(in->error, "%s:%zu: the row has %u values, but the header names %u",
+                          in->path, rows->line, rows->written, in->shape.width);
+    }
     rbl_vec3 point;
     if (!read_value(in, rows, 0, &point.x) || !read_value(in, rows, 1, &point.y) ||
         !read_value(in, rows, 2, &point.z)) {
@@ -227,6 +233,22 @@ static void warn_of_units(const reader *in, const rbl_csv_rows *rows) {
     }
 }
 
+// Names that say nothing of the axes, or the column numbers that pandas writes.
+static void warn_of_header(const reader *in, const rbl_csv_rows *rows) {
+    if (in->shape.header_line > 0 || rows->line > in->shape.first_line || rows->cells->len != 3) {
+        return;
+    }
+    if (rows->line < in->shape.first_line) {
+        rbl_warn(
+            "%s:%zu: the header does not name x, y and z, so the columns are taken in that order",
+            in->path, rows->line);
+    } else if (rows->line == 1 && strcmp(cell_at(rows, 0), "0") == 0 &&
+               strcmp(cell_at(rows, 1), "1") == 0 && strcmp(cell_at(rows, 2), "2") == 0) {
+        rbl_warn("%s:1: the row 0, 1, 2 is taken as a point; if it is a header, write x, y, z",
+                 in->path);
+    }
+}
+
 rbl_point_table *rbl_point_table_read(const rbl_input *input, size_t most, GError **error) {
     reader in = {input->path, .error = error};
     g_autoptr(GString) text = rbl_text_lines(input->path, input->content, error);
@@ -240,6 +262,7 @@ rbl_point_table *rbl_point_table_read(const rbl_input *input, size_t most, GErro
     rbl_csv_rows_start(&rows, text->str, in.shape.delimiter);
     bool fine = true;
     while (fine && rbl_csv_rows_next(&rows, false)) {
+        warn_of_header(&in, &rows);
         if (repeats_header(&in, &rows) || is_decoration(&in, &rows, table->points->len == 0)) {
             warn_of_units(&in, &rows);
         } else if (rows.line >= in.shape.first_line) {

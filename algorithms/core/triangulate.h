@@ -38,7 +38,9 @@ static inline rbl_vec2 rbl_flatten(const rbl_flat_view *view, rbl_vec3 point) {
 typedef struct {
     rbl_vec2 at;
     uint32_t vertex, previous, next;
-    bool gone, queued;
+    uint32_t onward; // its `next` in the loop as given
+    uint32_t copy;   // the next node that a bridge made of the same corner
+    bool joined, gone, queued;
 } rbl_ring_node;
 
 typedef struct {

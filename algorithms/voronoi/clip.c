@@ -5,7 +5,8 @@
 // cell's farthest vertex. If the list runs out first, each vertex that is still in doubt asks the
 // tree for its nearest site, and is either confirmed or cut off by it. That keeps the long cells
 // beside a cluster from being cut by the whole cluster.
-// Worst case: one cell with very many faces, which costs the square of their number.
+// Worst cases: one cell with very many faces, or very many cells that meet in one point. Each costs
+// the square of that number.
 #include "algorithms/voronoi/clip.h"
 
 #include "algorithms/voronoi/site_tree.h"

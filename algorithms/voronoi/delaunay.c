@@ -2,13 +2,10 @@
 // they cluster. The tetrahedra round a site are its cell's vertices, at the centres of their
 // spheres, and the faces between them are its edges. No cut is needed but the solid's.
 //
-// The triangulation is exact, but the centre of a nearly flat tetrahedron cannot be had in
-// doubles. A cell with such a vertex is cut from the box instead, by its true neighbours alone.
+// The centre of a nearly flat tetrahedron cannot be had in doubles, so it is found in integers.
 // Worst case: sites along skew lines, where the number of faces itself grows with their square.
 #include "algorithms/voronoi/shatter.h"
 #include "algorithms/voronoi/triangulation.h"
-
-#include <string.h>
 
 enum { LEAF_SITES = 8 };
 
@@ -135,13 +132,25 @@ RBL_INLINE bool number_planes(uint32_t *plane_of, rbl_cell *cell) {
     return true;
 }
 
-// Each vertex is where three bisectors meet. Returns the square of the farthest one's distance ; or
-// infinity if rounding could move one by over `allowed`.
-RBL_INLINE double place_vertices(const rbl_point *ways, double allowed, rbl_cell *cell) {
+static double place_exactly(const delaunay *self, uint32_t point, uint32_t vertex, rbl_cell *cell) {
+    const uint32_t *plane = cell->plane + 4 * (size_t)vertex;
+    const uint32_t *across = (const uint32_t *)cell->across.items;
+    const uint32_t corners[] = {point, across[plane[0]], across[plane[1]], across[plane[2]]};
+    const rbl_vec3 at =
+        rbl_vec3_scale(rbl_sphere_centre(self->mesh.points.items, corners), 1 / self->mesh.scale);
+    cell->x[vertex] = at.x;
+    cell->y[vertex] = at.y;
+    cell->z[vertex] = at.z;
+    return rbl_vec3_dot(at, at);
+}
+
+// Each vertex is where three bisectors meet. Returns the square of the farthest one's distance.
+RBL_INLINE double place_vertices(const delaunay *self, const rbl_point *ways, uint32_t point,
+                                 rbl_cell *cell) {
+    const double allowed = 16 * self->domain->tolerance;
     for (uint32_t half = 4 * cell->count; half % 16 != 0; half++) {
         cell->plane[half] = cell->plane[half % 4];
     }
-    rbl_lane_mask sure = {-1, -1, -1, -1};
     rbl_lanes farthest = {0};
     for (uint32_t base = 0; base < cell->count; base += 4) {
         const uint32_t *plane = cell->plane + 4 * (size_t)base;
@@ -169,35 +178,20 @@ RBL_INLINE double place_vertices(const rbl_point *ways, double allowed, rbl_cell
         const rbl_lanes x = *(rbl_lanes *)&cell->x[base] = half * sum.x;
         const rbl_lanes y = *(rbl_lanes *)&cell->y[base] = half * sum.y;
         const rbl_lanes z = *(rbl_lanes *)&cell->z[base] = half * sum.z;
-        const rbl_lanes distance = x * x + y * y + z * z;
+        rbl_lanes distance = x * x + y * y + z * z;
         const rbl_lanes error = 0x1p-102 * (square[0] * half) * (square[1] * half) * square[2] *
                                 (square[0] + square[1] + square[2] + distance);
+        const rbl_lane_mask sure = error <= allowed * allowed;
+        for (uint32_t k = 0; !(sure[0] & sure[1] & sure[2] & sure[3]) && k < 4; k++) {
+            distance[k] = sure[k]                  ? distance[k]
+                          : base + k < cell->count ? place_exactly(self, point, base + k, cell)
+                                                   : 0;
+        }
         const rbl_lane_mask farther = distance > farthest;
-        sure &= error <= allowed * allowed;
         farthest =
             (rbl_lanes)(((rbl_lane_mask)distance & farther) | ((rbl_lane_mask)farthest & ~farther));
     }
-    return sure[0] & sure[1] & sure[2] & sure[3]
-               ? rbl_max(rbl_max(farthest[0], farthest[1]), rbl_max(farthest[2], farthest[3]))
-               : INFINITY;
-}
-
-static void cut_from_box(const delaunay *self, scratch *own, rbl_vec3 site, rbl_cell *cell) {
-    const size_t count = cell->across.count;
-    uint32_t *neighbours = RBL_NEW(self->memory, uint32_t, count);
-    if (!neighbours) {
-        cell->failed = true;
-        cell->count = 0;
-        return;
-    }
-    memcpy(neighbours, cell->across.items, count * sizeof *neighbours);
-    rbl_cell_start(cell, self->domain->container, site);
-    for (size_t i = 0; i < count; i++) {
-        if ((int32_t)neighbours[i] != RBL_OUTSIDE) {
-            rbl_cell_bisect(cell, own->ways.items[i].at, self->domain->tolerance, neighbours[i]);
-        }
-    }
-    rbl_free(self->memory, neighbours);
+    return rbl_max(rbl_max(farthest[0], farthest[1]), rbl_max(farthest[2], farthest[3]));
 }
 
 RBL_INLINE void read_cell(const delaunay *self, scratch *own, uint32_t point, rbl_cell *cell) {
@@ -209,22 +203,19 @@ RBL_INLINE void read_cell(const delaunay *self, scratch *own, uint32_t point, rb
         cell->count = 0;
         return;
     }
+    const rbl_point *points = self->mesh.points.items;
+    const double shrink = 1 / self->mesh.scale;
+    int32_t *across = cell->across.items;
     for (size_t i = 0; i < cell->across.count; i++) {
-        const uint32_t other = (uint32_t)cell->across.items[i];
-        const bool guard = other >= self->tree.sites.count;
-        own->ways.items[i].lanes = (rbl_lanes){0};
-        own->ways.items[i].at = rbl_vec3_sub(
-            guard ? rbl_vec3_scale(self->mesh.points.items[other].at, 1 / self->mesh.scale)
-                  : sites[other].at,
-            site);
-        cell->across.items[i] = guard ? RBL_OUTSIDE : (int32_t)sites[other].index;
+        own->ways.items[i].lanes = (points[across[i]].lanes - points[point].lanes) * shrink;
+    }
+    const double radius = sqrt(place_vertices(self, own->ways.items, point, cell));
+    for (size_t i = 0; i < cell->across.count; i++) {
+        const bool guard = (size_t)across[i] >= self->tree.sites.count;
+        across[i] = guard ? RBL_OUTSIDE : (int32_t)sites[across[i]].index;
     }
     const rbl_domain *domain = self->domain;
-    const double radius = sqrt(place_vertices(own->ways.items, 32 * domain->tolerance, cell));
-    if (radius == INFINITY) {
-        cut_from_box(self, own, site, cell);
-    } else if (!rbl_box_holds(rbl_box_widen(domain->container, -radius - 2 * domain->tolerance),
-                              site)) {
+    if (!rbl_box_holds(rbl_box_widen(domain->container, -radius - 2 * domain->tolerance), site)) {
         rbl_cell_confine(cell, domain, site);
     }
 }

@@ -94,3 +94,31 @@ uint32_t rbl_way_exactly(const rbl_point *points, const uint32_t corners[4], uin
     }
     return k;
 }
+
+static double to_double(wide value) {
+    const bool negative = sign_of(value) < 0;
+    double sum = 0;
+    for (size_t i = LIMBS; i-- > 0;) {
+        sum = sum * 0x1p64 + (double)(negative ? ~value.limb[i] : value.limb[i]);
+    }
+    return negative ? -(sum + 1) : sum;
+}
+
+rbl_vec3 rbl_sphere_centre(const rbl_point *points, const uint32_t corners[4]) {
+    offset to[3];
+    for (size_t k = 0; k < 3; k++) {
+        to[k] = offset_of(points[corners[k + 1]].at, points[corners[0]].at);
+    }
+    wide sums[3] = {0};
+    for (size_t k = 0; k < 3; k++) {
+        const offset a = to[k];
+        const offset b = to[(k + 1) % 3];
+        const offset c = to[(k + 2) % 3];
+        const wide square = widen((int128)a.x * a.x + (int128)a.y * a.y + (int128)a.z * a.z);
+        add_product(&sums[0], square, widen((int128)b.y * c.z - (int128)b.z * c.y));
+        add_product(&sums[1], square, widen((int128)b.z * c.x - (int128)b.x * c.z));
+        add_product(&sums[2], square, widen((int128)b.x * c.y - (int128)b.y * c.x));
+    }
+    return rbl_vec3_scale((rbl_vec3){to_double(sums[0]), to_double(sums[1]), to_double(sums[2])},
+                          0.5 / to_double(determinant(to[0], to[1], to[2])));
+}

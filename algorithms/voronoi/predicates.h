@@ -71,6 +71,10 @@ RBL_INLINE void rbl_in_spheres(const rbl_point *points, const uint32_t *const co
     }
 }
 
+// The centre of the sphere through four points, as an offset from the first. It is worked out in
+// integers, and rounded only at the end.
+rbl_vec3 rbl_sphere_centre(const rbl_point *points, const uint32_t corners[4]);
+
 enum { RBL_ARRIVED = 4 };
 
 // RBL_ARRIVED if the tetrahedron's sphere holds the point; or else a face that it lies beyond.

@@ -35,6 +35,9 @@ rbl_mass rbl_judge_weigh(const rbl_mesh *mesh);
 
 bool rbl_judge_is_closed(const rbl_mesh *mesh);
 
+// A closed mesh is one piece, and its cavities are within it. Volumes below `least` do not count.
+char *rbl_judge_wholeness(const rbl_mesh *mesh, double least);
+
 // Where the plane between two sites almost lies in a face of the solid, rounding decides where the
 // two meet. This is the share of any area within `near` that could go either way; none if the
 // plane lies in that face exactly.

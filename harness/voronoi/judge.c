@@ -86,6 +86,34 @@ static double grazed_area(const rbl_evidence *all) {
     return area;
 }
 
+// The sum is right already, so one part has too much if any is wrong.
+static char *check_parts(const rbl_evidence *all, double doubt) {
+    const rbl_solid *solid = &all->fracture->solid;
+    g_autoptr(GHashTable) volumes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    for (uint32_t f = 0; f < solid->mesh.face_count; f++) {
+        const rbl_face face = solid->mesh.faces[f];
+        gpointer part =
+            GUINT_TO_POINTER(solid->parts ? solid->parts[solid->mesh.corners[face.first]] : 0);
+        if (!g_hash_table_contains(volumes, part)) {
+            g_hash_table_insert(volumes, part, g_new0(double, 1));
+        }
+        rbl_surface_sums sums = {0};
+        rbl_surface_add(&sums, &solid->mesh, face, solid->mesh.vertices[0]);
+        const rbl_vec3 way =
+            rbl_vec3_sub(rbl_mesh_corner(&solid->mesh, face, 0), solid->mesh.vertices[0]);
+        *(double *)g_hash_table_lookup(volumes, part) += rbl_vec3_dot(sums.vector, way) / 3;
+    }
+    for (size_t i = 0; i < all->broken->fragments.count; i++) {
+        const rbl_fragment *fragment = &all->broken->fragments.items[i];
+        double *left = g_hash_table_lookup(volumes, GUINT_TO_POINTER(fragment->part));
+        if (!left || (*left -= fragment->mass.volume) < -doubt) {
+            return g_strdup_printf("the fragments of part %u are more than the solid has of it",
+                                   fragment->part);
+        }
+    }
+    return NULL;
+}
+
 static char *check_totals(const rbl_evidence *all, rbl_voronoi_findings *findings) {
     const rbl_mesh *solid = &all->fracture->solid.mesh;
     skin given = {0};
@@ -104,7 +132,7 @@ static char *check_totals(const rbl_evidence *all, rbl_voronoi_findings *finding
         return g_strdup_printf("%u of the fragments are open", findings->open_fragments);
     }
     const double area = given.outside.area + given.old_cuts.area;
-    if (!(fabs(volume - whole) <= 1e-9 * whole + all->slack * area)) {
+    if (!(fabs(volume - whole) <= 1e-9 * whole + 64 * all->rounding * area)) {
         return g_strdup_printf("the fragments' volume is %.12g, but the solid's is %.12g", volume,
                                whole);
     }
@@ -118,7 +146,7 @@ static char *check_totals(const rbl_evidence *all, rbl_voronoi_findings *finding
                                made.outside.area, made.old_cuts.area, given.outside.area,
                                given.old_cuts.area);
     }
-    return NULL;
+    return check_parts(all, 1e-9 * whole + all->slack * area);
 }
 
 static char *check_each(const rbl_evidence *all) {

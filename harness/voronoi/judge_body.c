@@ -1,8 +1,5 @@
-// Checks of one mesh on its own.
+// The areas and mass properties of one mesh.
 #include "harness/voronoi/evidence.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 void rbl_surface_add(rbl_surface_sums *sums, const rbl_mesh *mesh, rbl_face face, rbl_vec3 about) {
     const rbl_vec3 apex = rbl_mesh_corner(mesh, face, 0);
@@ -71,66 +68,6 @@ rbl_mass rbl_judge_weigh(const rbl_mesh *mesh) {
     return integrate(mesh, rbl_box_clamp(bounds, integrate(mesh, rbl_box_centre(bounds)).centre));
 }
 
-static int compare_edges(const void *left, const void *right) {
-    const uint64_t a = *(const uint64_t *)left;
-    const uint64_t b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
-// The edges that run up must be the same list as those that run down.
-bool rbl_judge_is_closed(const rbl_mesh *mesh) {
-    g_autofree uint64_t *edges = g_new(uint64_t, mesh->corner_count);
-    size_t up = 0;
-    size_t down = mesh->corner_count;
-    for (uint32_t f = 0; f < mesh->face_count; f++) {
-        const rbl_face face = mesh->faces[f];
-        for (uint32_t k = 0; k < face.count; k++) {
-            const uint64_t from = mesh->corners[face.first + k];
-            const uint64_t to = mesh->corners[face.first + (k + 1) % face.count];
-            edges[from < to ? up++ : --down] = MIN(from, to) << 32 | MAX(from, to);
-        }
-    }
-    qsort(edges, up, sizeof *edges, compare_edges);
-    qsort(edges + down, mesh->corner_count - down, sizeof *edges, compare_edges);
-    return up == mesh->corner_count - down && memcmp(edges, edges + down, up * sizeof *edges) == 0;
-}
-
-static uint32_t leader_of(uint32_t *leaders, uint32_t vertex) {
-    while (leaders[vertex] != vertex) {
-        vertex = leaders[vertex] = leaders[leaders[vertex]];
-    }
-    return vertex;
-}
-
-// Counts the connected surfaces that enclose more than `least`. A cavity's encloses less than none.
-static uint32_t count_pieces(const rbl_mesh *mesh, double least) {
-    g_autofree uint32_t *leaders = g_new(uint32_t, mesh->vertex_count);
-    g_autofree double *volumes = g_new0(double, mesh->vertex_count);
-    for (uint32_t v = 0; v < mesh->vertex_count; v++) {
-        leaders[v] = v;
-    }
-    for (uint32_t f = 0; f < mesh->face_count; f++) {
-        const uint32_t *corners = mesh->corners + mesh->faces[f].first;
-        for (uint32_t k = 1; k < mesh->faces[f].count; k++) {
-            leaders[leader_of(leaders, corners[k])] = leader_of(leaders, corners[0]);
-        }
-    }
-    for (uint32_t f = 0; f < mesh->face_count; f++) {
-        const uint32_t corner = mesh->corners[mesh->faces[f].first];
-        const uint32_t leader = leader_of(leaders, corner);
-        rbl_surface_sums face = {0};
-        rbl_surface_add(&face, mesh, mesh->faces[f], mesh->vertices[leader]);
-        volumes[leader] += rbl_vec3_dot(face.vector, rbl_vec3_sub(mesh->vertices[corner],
-                                                                  mesh->vertices[leader])) /
-                           3;
-    }
-    uint32_t pieces = 0;
-    for (uint32_t v = 0; v < mesh->vertex_count; v++) {
-        pieces += volumes[v] > least;
-    }
-    return pieces;
-}
-
 static double total_difference(rbl_inertia a, rbl_inertia b) {
     return fabs(a.xx - b.xx) + fabs(a.yy - b.yy) + fabs(a.zz - b.zz) + fabs(a.xy - b.xy) +
            fabs(a.xz - b.xz) + fabs(a.yz - b.yz);
@@ -160,8 +97,5 @@ char *rbl_judge_body(const rbl_evidence *all, const rbl_fragment *fragment) {
     if (!(total_difference(stated->inertia, found.inertia) <= 8 * doubt * size * size)) {
         return g_strdup("has the wrong inertia");
     }
-    const uint32_t pieces = count_pieces(mesh, doubt);
-    return pieces > 1 && !all->terms.crosses_itself
-               ? g_strdup_printf("is %u separate pieces", pieces)
-               : NULL;
+    return all->terms.crosses_itself ? NULL : rbl_judge_wholeness(mesh, doubt);
 }

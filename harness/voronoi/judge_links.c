@@ -70,7 +70,7 @@ static char *check_plane(const rbl_evidence *all, uint32_t index, const item *it
             rbl_surface_add(&faces, mesh, mesh->faces[items[i].index], about);
         }
     }
-    const double size = rbl_box_diagonal(all->bounds[index]);
+    const double size = rbl_box_diagonal(all->bounds[index]) + all->slack;
     const double facing = rbl_vec3_dot(faces.vector, normal);
     const bool may_fold = all->terms.crosses_itself;
     const double misfit =
@@ -135,8 +135,9 @@ static const char *check_link(const rbl_evidence *all, size_t index, uint32_t *l
     latest[link->b] = link->a + 1;
     const rbl_fragment *a = fragment_at(all, link->a);
     const rbl_fragment *b = fragment_at(all, link->b);
-    if (!(link->area > 0) || a->site == b->site || a->part != b->part) {
-        return "has no area, or joins fragments that cannot touch";
+    if (!(link->area > 0) || !isfinite(link->area + rbl_vec3_length(link->centre)) ||
+        a->site == b->site || a->part != b->part) {
+        return "has no area or centre, or joins fragments that cannot touch";
     }
     const double apart = rbl_nearest_distance(all->used, all->sites[a->site], b->site);
     const rbl_vec3 normal = rbl_nearest_normal(all->used, a->site, b->site);

@@ -29,7 +29,7 @@ static bool has_corner(const rbl_mesh *mesh, rbl_face face, uint32_t vertex) {
     return corners[0] == vertex || corners[1] == vertex || corners[2] == vertex;
 }
 
-rbl_crossings rbl_find_crossings(const rbl_probe *probe, const uint32_t *shell_of) {
+rbl_crossings rbl_find_crossings(const rbl_probe *probe) {
     const rbl_mesh *mesh = &probe->mesh;
     rbl_crossings found = {g_array_new(FALSE, FALSE, sizeof(rbl_shell_crossing)),
                            g_hash_table_new(NULL, NULL)};
@@ -44,7 +44,7 @@ rbl_crossings rbl_find_crossings(const rbl_probe *probe, const uint32_t *shell_o
         rbl_box_search search = {&probe->faces, rbl_box_around(ends, 2)};
         for (uint32_t f = 0; from < to && rbl_box_search_next(&search, &f); tests++) {
             const rbl_face face = mesh->faces[f];
-            rbl_shell_crossing crossing = {shell_of[from], shell_of[mesh->corners[face.first]]};
+            rbl_shell_crossing crossing = {probe->shell_of[from], rbl_probe_shell(probe, f)};
             if (!has_corner(mesh, face, from) && !has_corner(mesh, face, to) &&
                 pierces(mesh, face, ends[0], ends[1], slack, &crossing.at) &&
                 g_hash_table_add(found.known, key_of(crossing.a, crossing.b))) {

@@ -14,8 +14,8 @@ typedef struct {
     GHashTable *known;
 } rbl_crossings;
 
-// Where an edge pierces a triangle. Touching does not count. `shell_of` is for each vertex.
-rbl_crossings rbl_find_crossings(const rbl_probe *probe, const uint32_t *shell_of);
+// Where an edge pierces a triangle. Touching does not count.
+rbl_crossings rbl_find_crossings(const rbl_probe *probe);
 bool rbl_shells_cross(const rbl_crossings *crossings, uint32_t a, uint32_t b);
 void rbl_crossings_clear(rbl_crossings *crossings);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rbl_crossings, rbl_crossings_clear)

@@ -8,7 +8,10 @@
 typedef struct {
     rbl_mesh mesh;
     rbl_memory memory;
-    rbl_box_tree faces;
+    rbl_box_tree faces, shells;
+    uint32_t *shell_of; // for each vertex: the connected surface that it is on, from 0
+    rbl_box *shell_bounds;
+    uint32_t shell_count;
 } rbl_probe;
 
 // Borrows the mesh's arrays.
@@ -20,8 +23,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(rbl_probe, rbl_probe_free)
 // counts for just one of its faces.
 int32_t rbl_ray_crossing(const rbl_mesh *mesh, rbl_face face, rbl_vec3 point);
 
-// The faces that the ray may pass.
+// The faces that the ray may pass before it is above every shell whose box holds the point.
 rbl_box_search rbl_probe_above(const rbl_probe *probe, rbl_vec3 point);
+
+// rbl_ray_crossing for such a face, but 0 if it is of some other shell.
+int32_t rbl_probe_crossing(const rbl_probe *probe, uint32_t face, rbl_vec3 point);
+
+static inline uint32_t rbl_probe_shell(const rbl_probe *probe, uint32_t face) {
+    return probe->shell_of[probe->mesh.corners[probe->mesh.faces[face].first]];
+}
 
 // How many solids hold the point: 0 outside, and more than 1 where they overlap.
 int32_t rbl_probe_depth(const rbl_probe *probe, rbl_vec3 point);

@@ -1,6 +1,5 @@
 #include "scenarios/mesh/shells.h"
 
-#include "algorithms/core/forest.h"
 #include "scenarios/mesh/overlap.h"
 #include "scenarios/mesh/unpinch.h"
 
@@ -8,7 +7,6 @@ static const uint32_t NONE = UINT32_MAX;
 
 typedef struct {
     double volume, area; // the volume is negative if it faces inward
-    uint32_t vertex;     // its first
     uint32_t face;       // its largest
     double face_area;
     uint32_t part;
@@ -16,13 +14,15 @@ typedef struct {
 } shell;
 
 typedef struct {
-    GArray *shells;     // of shell
-    uint32_t *shell_of; // for each vertex
+    rbl_model *model;
+    rbl_probe *probe;
+    GArray *shells; // of shell
 } census;
 
 static void census_clear(census *all) {
     g_array_unref(all->shells);
-    g_free(all->shell_of);
+    rbl_probe_free(all->probe);
+    rbl_model_unref(all->model);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(census, census_clear)
 
@@ -30,27 +30,17 @@ static shell *shell_at(const census *all, uint32_t index) {
     return &g_array_index(all->shells, shell, index);
 }
 
-static uint32_t shell_of_face(const census *all, const rbl_mesh *mesh, uint32_t face) {
-    return all->shell_of[mesh->corners[mesh->faces[face].first]];
-}
-
-static census take_census(const rbl_mesh *mesh) {
-    census all = {g_array_new(FALSE, FALSE, sizeof(shell)), g_new(uint32_t, mesh->vertex_count)};
-    rbl_forest_start(all.shell_of, mesh->vertex_count);
-    for (uint32_t corner = 0; corner < mesh->corner_count; corner++) {
-        rbl_forest_unite(all.shell_of, mesh->corners[corner],
-                         mesh->corners[rbl_next_corner(corner)]);
-    }
-    for (uint32_t v = 0; v < mesh->vertex_count; v++) {
-        const bool first = all.shell_of[v] == v;
-        all.shell_of[v] = first ? all.shells->len : all.shell_of[all.shell_of[v]];
-        g_array_append_vals(all.shells, &(shell){.vertex = v}, first);
-    }
+static census take_census(const rbl_soup *soup) {
+    census all = {rbl_model_of_soup(soup), .shells = g_array_new(FALSE, TRUE, sizeof(shell))};
+    const rbl_mesh *mesh = &all.model->mesh;
+    all.probe = rbl_probe_new(mesh);
+    g_array_set_size(all.shells, all.probe->shell_count);
     for (uint32_t f = 0; f < mesh->face_count; f++) {
-        shell *own = shell_at(&all, shell_of_face(&all, mesh, f));
+        shell *own = shell_at(&all, rbl_probe_shell(all.probe, f));
         const rbl_vec3 area = rbl_face_area(mesh, mesh->faces[f]);
         const rbl_vec3 way =
-            rbl_vec3_sub(rbl_mesh_corner(mesh, mesh->faces[f], 0), mesh->vertices[own->vertex]);
+            rbl_vec3_sub(rbl_mesh_corner(mesh, mesh->faces[f], 0),
+                         all.probe->shell_bounds[rbl_probe_shell(all.probe, f)].low);
         own->volume += rbl_vec3_dot(way, area) / 3;
         own->area += rbl_vec3_length(area);
         if (rbl_vec3_length(area) >= own->face_area) {
@@ -63,13 +53,12 @@ static census take_census(const rbl_mesh *mesh) {
 
 // Returns how many shells were flat.
 static guint drop_flat(rbl_soup *soup) {
-    g_autoptr(rbl_model) model = rbl_model_of_soup(soup);
-    g_auto(census) all = take_census(&model->mesh);
-    const double rounding = 1e-14 * rbl_box_reach(rbl_mesh_bounds(&model->mesh));
+    g_auto(census) all = take_census(soup);
+    const double rounding = 1e-14 * rbl_box_reach(rbl_mesh_bounds(&all.model->mesh));
     guint kept = 0;
     guint flat = 0;
     for (guint t = 0; t < soup->triangles->len; t++) {
-        const shell *own = shell_at(&all, shell_of_face(&all, &model->mesh, t));
+        const shell *own = shell_at(&all, rbl_probe_shell(all.probe, t));
         const bool thick = fabs(own->volume) > (1e-10 * sqrt(own->area) + rounding) * own->area;
         g_array_index(soup->triangles, rbl_triangle, kept) =
             g_array_index(soup->triangles, rbl_triangle, t);
@@ -84,20 +73,21 @@ static guint drop_flat(rbl_soup *soup) {
 }
 
 // The smallest larger shell that holds this one and that it does not cross.
-static uint32_t find_holder(const census *all, const rbl_probe *probe,
-                            const rbl_crossings *crossings, uint32_t index, int32_t *depths) {
+static uint32_t find_holder(const census *all, const rbl_crossings *crossings, uint32_t index,
+                            int32_t *depths) {
+    const rbl_probe *probe = all->probe;
     const rbl_mesh *mesh = &probe->mesh;
     const shell *own = shell_at(all, index);
     const rbl_vec3 point = rbl_point_behind(mesh, mesh->faces[own->face], own->volume > 0 ? 1 : -1);
     rbl_box_search search = rbl_probe_above(probe, point);
     for (uint32_t f = 0; rbl_box_search_next(&search, &f);) {
-        depths[shell_of_face(all, mesh, f)] += rbl_ray_crossing(mesh, mesh->faces[f], point);
+        depths[rbl_probe_shell(probe, f)] += rbl_probe_crossing(probe, f, point);
     }
     uint32_t holder = NONE;
     double least = INFINITY;
     search = rbl_probe_above(probe, point);
     for (uint32_t f = 0; rbl_box_search_next(&search, &f);) {
-        const uint32_t other = shell_of_face(all, mesh, f);
+        const uint32_t other = rbl_probe_shell(probe, f);
         const double volume = fabs(shell_at(all, other)->volume);
         if (depths[other] != 0 && volume > fabs(own->volume) && volume < least &&
             !rbl_shells_cross(crossings, index, other)) {
@@ -116,7 +106,7 @@ static gint larger_first(gconstpointer left, gconstpointer right, gpointer all) 
 }
 
 // Returns the number of parts.
-static uint32_t nest(census *all, const rbl_probe *probe, const rbl_crossings *crossings) {
+static uint32_t nest(census *all, const rbl_crossings *crossings) {
     const guint count = all->shells->len;
     g_autofree int32_t *depths = g_new0(int32_t, count);
     g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(uint32_t));
@@ -127,7 +117,7 @@ static uint32_t nest(census *all, const rbl_probe *probe, const rbl_crossings *c
     uint32_t parts = 0;
     for (guint i = 0; i < count; i++) {
         const uint32_t index = g_array_index(order, uint32_t, i);
-        const uint32_t found = find_holder(all, probe, crossings, index, depths);
+        const uint32_t found = find_holder(all, crossings, index, depths);
         const shell *holder = found == NONE ? NULL : shell_at(all, found);
         shell *own = shell_at(all, index);
         own->cavity = holder && !holder->cavity && (holder->volume > 0) != (own->volume > 0);
@@ -139,7 +129,7 @@ static uint32_t nest(census *all, const rbl_probe *probe, const rbl_crossings *c
 
 static void turn_outward(rbl_soup *soup, const census *all, uint32_t parts, const char *path) {
     for (guint t = 0; t < soup->triangles->len; t++) {
-        if (shell_at(all, all->shell_of[rbl_soup_corners(soup)[3 * (size_t)t]])->turn) {
+        if (shell_at(all, all->probe->shell_of[rbl_soup_corners(soup)[3 * (size_t)t]])->turn) {
             rbl_soup_turn_triangle(soup, t);
         }
     }
@@ -188,18 +178,16 @@ rbl_model *rbl_sort_shells(rbl_soup *soup, const char *path, GError **error) {
     if (flat > 0) {
         rbl_warn("%s: left out %u flat shell%s with no volume", path, flat, flat == 1 ? "" : "s");
     }
-    g_autoptr(rbl_model) given = rbl_model_of_soup(soup);
-    g_auto(census) all = take_census(&given->mesh);
-    g_autoptr(rbl_probe) probe = rbl_probe_new(&given->mesh);
-    g_auto(rbl_crossings) crossings = rbl_find_crossings(probe, all.shell_of);
-    const uint32_t parts = nest(&all, probe, &crossings);
+    g_auto(census) all = take_census(soup);
+    g_auto(rbl_crossings) crossings = rbl_find_crossings(all.probe);
+    const uint32_t parts = nest(&all, &crossings);
     turn_outward(soup, &all, parts, path);
 
     rbl_model *model = rbl_model_of_soup(soup);
     model->part_count = parts;
     model->parts = parts > 1 ? g_new(uint32_t, model->mesh.vertex_count) : NULL;
     for (uint32_t v = 0; model->parts && v < model->mesh.vertex_count; v++) {
-        model->parts[v] = shell_at(&all, all.shell_of[v])->part;
+        model->parts[v] = shell_at(&all, all.probe->shell_of[v])->part;
     }
     warn_of_overlap(model, &all, &crossings, path);
     return model;

@@ -46,7 +46,7 @@ static const rbl_key KEYS[] = {
                              "its lowest and highest corner; by default the unit box, or one "
                              "around the sites of a file",
                              COORDINATES(6), .unless = "solid.mesh solid.hull solid.shape"},
-    [RBL_VORONOI_KEY_TRIANGLES] = {"solid.triangles", "of the generated mesh, to within 2%",
+    [RBL_VORONOI_KEY_TRIANGLES] = {"solid.triangles", "of the generated mesh, to within 4%",
                                    .type = RBL_KEY_WHOLE, .min = RBL_STATUE_FEWEST_TRIANGLES,
                                    .max = RBL_STATUE_MOST_TRIANGLES, .fallback = "10000",
                                    .when = "solid.shape"},

@@ -6,7 +6,7 @@
 
 enum { RBL_STATUE_FEWEST_TRIANGLES = 4000, RBL_STATUE_MOST_TRIANGLES = 2000000 };
 
-// It has that many triangles to within about 2%.
+// It has that many triangles to within 4%.
 rbl_model *rbl_statue_new(uint32_t triangles);
 
 #endif

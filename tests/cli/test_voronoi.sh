@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # The voronoi family, from the command line.
+# shellcheck disable=SC2317 # run_tests finds the functions by name
 # shellcheck source=tests/cli/lib.sh
 . "$(dirname "$0")/lib.sh"
 

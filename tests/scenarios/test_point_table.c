@@ -26,6 +26,7 @@ static void files_as_people_save_them_read_alike(void **state) {
     static const char *const TEXTS[] = {
         "x,y,z\n0.5,1.125,-2\n3,4e-3,5\n",
         "0.5,1.125,-2\n3,0.004,5",
+        "zpos,py,centerX\n-2,1.125,0.5\n5,0.004,3\n",
         "\xef\xbb\xbfX;Y;Z\r\n0,5;1,125;-2\r\n\r\n;;\r\n3;0,004;5\r\n",
         "sep=;\rx;y;z\r0,5;1,125;\u22122\r3;4E-3;5\r",
         "Sites for test 7\nmade on,2026\n\nid,z "
@@ -53,6 +54,7 @@ static void what_is_unsure_is_refused_with_its_line(void **state) {
         {"x,y,z\n1,2,3\n#DIV/0!,2,3\n", "p.csv:3:1: x is '#DIV/0!'"},
         {"#N/A;#N/A;#N/A\n1;2;3\n", "p.csv:1:1: x is '#N/A'"},
         {"x,y,z\n1,2\n", "p.csv:2:3: z is empty"},
+        {"id,x,y,z,r\n2,0.5,0.6,9\n", "p.csv:2: the row has 4 values, but the header names 5"},
         {"x,y\n1,2\n", "0 columns for z"},
         {"x,y,z,X\n1,2,3,4\n", "2 columns for x"},
         {"7,1,2,3\n", "p.csv:1: the row has 4 values"},

@@ -72,23 +72,27 @@ static int32_t fill_grid(voro_peer *self) {
     return self->grid ? blocks.x * blocks.y * blocks.z : 0;
 }
 
-static bool cut_by(const voro_peer *self, rbl_voro_worker *worker, rbl_wall wall, rbl_vec3 site) {
-    return rbl_voro_cut(worker, (double[]){wall.normal.x, wall.normal.y, wall.normal.z},
-                        self->scale * rbl_vec3_dot(wall.normal, rbl_vec3_sub(wall.point, site)),
+// A wall beyond the cell's radius cannot cut it.
+static bool cut_by(const voro_peer *self, rbl_voro_worker *worker, rbl_wall wall, rbl_vec3 site,
+                   double radius) {
+    const double offset = -self->scale * rbl_wall_height(&wall, site);
+    return offset > radius ||
+           rbl_voro_cut(worker, (double[]){wall.normal.x, wall.normal.y, wall.normal.z}, offset,
                         wall.across == RBL_OLD_CUT ? OLD_CUT_ID : -1);
 }
 
 static bool cut_by_walls(const voro_peer *self, rbl_voro_worker *worker, rbl_vec3 site) {
     const rbl_domain *domain = self->domain;
+    const double radius = self->widened || domain->walls.count > 0 ? rbl_voro_radius(worker) : 0;
     bool left = true;
     for (uint32_t side = 0; left && self->widened && side < 6; side++) {
         const rbl_wall wall = {rbl_vec3_scale(rbl_vec3_axis(side / 2), side % 2 ? 1 : -1),
                                side % 2 ? domain->container.high : domain->container.low,
                                RBL_OUTSIDE};
-        left = cut_by(self, worker, wall, site);
+        left = cut_by(self, worker, wall, site, radius);
     }
     for (size_t i = 0; left && i < domain->walls.count; i++) {
-        left = cut_by(self, worker, domain->walls.items[i], site);
+        left = cut_by(self, worker, domain->walls.items[i], site, radius);
     }
     return left;
 }

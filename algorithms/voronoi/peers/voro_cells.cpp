@@ -1,5 +1,6 @@
 #include "algorithms/voronoi/peers/voro_cells.h"
 
+#include <cmath>
 #include <memory>
 #include <new>
 
@@ -63,6 +64,10 @@ bool rbl_voro_compute(rbl_voro_worker *worker, int32_t block, int32_t place) {
 
 bool rbl_voro_cut(rbl_voro_worker *worker, const double normal[3], double offset, int32_t id) {
     return worker->cell.nplane(normal[0], normal[1], normal[2], 2 * offset, id);
+}
+
+double rbl_voro_radius(rbl_voro_worker *worker) {
+    return std::sqrt(worker->cell.max_radius_squared()) / 2;
 }
 
 rbl_voro_cell rbl_voro_cell_of(const rbl_voro_worker *worker) {

@@ -26,6 +26,8 @@ void rbl_voro_worker_free(rbl_voro_worker *worker);
 bool rbl_voro_compute(rbl_voro_worker *worker, int32_t block, int32_t place);
 bool rbl_voro_cut(rbl_voro_worker *worker, const double normal[3], double offset, int32_t id);
 
+double rbl_voro_radius(rbl_voro_worker *worker);
+
 // The cell in Voro++'s own arrays. The grid's sides have the ids -1 to -6.
 typedef struct {
     int32_t vertex_count;

@@ -58,9 +58,9 @@ static inline rbl_model *blocks_model(rbl_random *random) {
         const int x = i % EDGE + 1;
         const int y = i / EDGE % EDGE + 1;
         const int z = i / EDGE / EDGE + 1;
-        const unsigned open = !solid[x - 1][y][z] | !solid[x + 1][y][z] << 1 |
-                              !solid[x][y - 1][z] << 2 | !solid[x][y + 1][z] << 3 |
-                              !solid[x][y][z - 1] << 4 | !solid[x][y][z + 1] << 5;
+        const unsigned open =
+            ~(solid[x - 1][y][z] | solid[x + 1][y][z] << 1 | solid[x][y - 1][z] << 2 |
+              solid[x][y + 1][z] << 3 | solid[x][y][z - 1] << 4 | solid[x][y][z + 1] << 5);
         append_box(obj, (rbl_box){{x - 1, y - 1, z - 1}, {x, y, z}}, solid[x][y][z] ? open : 0,
                    false);
     }

@@ -1,4 +1,5 @@
 // Each test spoils a right outcome in one way, and the judge must name it.
+#include "harness/voronoi/evidence.h"
 #include "harness/voronoi/shapes.h"
 #include "tests/algorithms/voronoi/fractures.h"
 
@@ -96,6 +97,9 @@ static void catches_cells_of_the_wrong_sites(void **state) {
 
 static void catches_wrong_marks(void **state) {
     (void)state;
+    first()->part = 77;
+    assert_caught("part 77");
+
     face_of(first(), true)->across = RBL_OUTSIDE;
     assert_caught("marked as outer");
 
@@ -128,6 +132,10 @@ static void catches_wrong_links(void **state) {
     first();
     broken->links.items[1] = broken->links.items[0];
     assert_caught("repeats");
+
+    first();
+    broken->links.items[1].centre.x = NAN;
+    assert_caught("no area or centre");
 }
 
 static char *two_boxes(double second) {
@@ -141,15 +149,33 @@ static void catches_pieces_left_together_or_out_of_place(void **state) {
     (void)state;
     g_autofree char *obj = two_boxes(3);
     start(obj, 1);
+    fracture.solid.parts = NULL;
     broken->fragments.items[0] = (rbl_fragment){model->mesh, .mass = rbl_mesh_mass(&model->mesh)};
     broken->fragments.count = 1;
     assert_caught("2 separate pieces");
+
+    // Two boxes that share one corner, and a cavity that is in neither.
+    rbl_mesh_buffer boxes = {&memory};
+    rbl_mesh_add_box(&boxes, (rbl_box){{0, 0, 0}, {3, 3, 3}});
+    rbl_mesh_add_box(&boxes, (rbl_box){{3, 3, 3}, {4, 4, 4}});
+    const rbl_mesh both = rbl_mesh_view(&boxes);
+    for (size_t i = 0; i < both.corner_count; i++) {
+        boxes.corners.items[i] -= both.corners[i] == 8;
+    }
+    g_autofree char *pinched = rbl_judge_wholeness(&both, 1e-9);
+    assert_contains(pinched, "2 separate pieces");
+    rbl_mesh_empty(&boxes);
+    rbl_mesh_add_box(&boxes, (rbl_box){{0, 0, 0}, {3, 3, 3}});
+    rbl_mesh_add_box(&boxes, (rbl_box){{6, 1, 1}, {5, 2, 2}});
+    g_autofree char *strayed = rbl_judge_wholeness(&both, 1e-9);
+    assert_contains(strayed, "cavity");
+    rbl_mesh_release(&boxes);
 
     // Volume, area and cell are all as they should be, so only the points can tell.
     start(obj, 1);
     g_autofree char *shifted = two_boxes(2.5);
     g_autoptr(rbl_model) other = model_from("other.obj", shifted, false, NULL);
-    fracture.solid.mesh = other->mesh;
+    fracture.solid = (rbl_solid){other->mesh, other->parts};
     assert_caught("the point");
 }
 

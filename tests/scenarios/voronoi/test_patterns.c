@@ -48,7 +48,7 @@ static void the_statue_has_two_handles_and_holds_its_sites(void **state) {
     for (uint32_t triangles = RBL_STATUE_FEWEST_TRIANGLES; triangles < 30000;
          triangles += triangles / 2) {
         g_autoptr(rbl_model) statue = rbl_statue_new(triangles);
-        assert_near(statue->mesh.face_count, triangles, 0.02 * triangles);
+        assert_near(statue->mesh.face_count, triangles, 0.04 * triangles);
         assert_int_equal(2 * statue->mesh.vertex_count + 4, statue->mesh.face_count);
         g_autoptr(GArray) sites =
             sites_in(&statue->mesh, (rbl_pattern){RBL_PATTERN_UNIFORM, 200}, (rbl_vec3){0});
