@@ -73,12 +73,15 @@ static guint read_header(const rbl_csv_rows *rows, layout *shape) {
     return axes;
 }
 
-static guint count_numbers(const rbl_csv_rows *rows) {
+// With `loosely`, also those such as 0.1f and 2m that only start like one.
+static guint count_numbers(const rbl_csv_rows *rows, bool loosely) {
     guint count = 0;
     for (guint column = 0; column < rows->cells->len; column++) {
         double value = 0;
         const char *cell = cell_at(rows, column);
         count += rbl_number_read(cell, &value) != RBL_NUMBER_INVALID ||
+                 (loosely && g_regex_match_simple("^[[({]?[-+]?\\.?\\d[\\d.,]*[^\\s\\d.,;|]{1,3}$",
+                                                  cell, G_REGEX_RAW, 0)) ||
                  g_regex_match_simple("^([-+]?(nan|inf|infinity)|n/?a|#\\S+)$", cell,
                                       G_REGEX_CASELESS | G_REGEX_RAW, 0);
     }
@@ -93,10 +96,11 @@ static guint try_layout(const char *text, char delimiter, layout *shape) {
     guint merit = 0;
     for (size_t row = 0; row < MOST_TITLE_ROWS && rbl_csv_rows_next(&rows, true); row++) {
         layout header = {delimiter, rows.line, rows.next_line, .width = rows.cells->len};
-        const guint numbers = count_numbers(&rows);
+        const guint numbers = count_numbers(&rows, true);
         const guint axes = read_header(&rows, &header);
         const bool comment = rows.comment;
-        if (axes >= 2 && numbers == 0 && (!comment || (axes == 3 && header.width == 3))) {
+        if (axes >= 2 && count_numbers(&rows, false) == 0 &&
+            (!comment || (axes == 3 && header.width == 3))) {
             *shape = header;
             merit = 1 + axes;
         } else if (numbers > 0 && !comment && (numbers >= 3 || shape->header_line > 0)) {
@@ -126,8 +130,10 @@ static bool find_layout(reader *in, const char *text) {
     }
     for (guint axis = 0; in->shape.header_line > 0 && axis < 3; axis++) {
         if (in->shape.named[axis] != 1) {
-            return rbl_refuse(in->error, "%s:%zu: the header has %u columns for %c, but needs one",
-                              in->path, in->shape.header_line, in->shape.named[axis], AXES[axis]);
+            return rbl_refuse(
+                in->error,
+                "%s:%zu: the header has %u columns for %c, but needs one; call that one just %c",
+                in->path, in->shape.header_line, in->shape.named[axis], AXES[axis], AXES[axis]);
         }
     }
     return true;
@@ -204,7 +210,9 @@ static bool read_row(reader *in, const rbl_csv_rows *rows, rbl_point_table *tabl
                           rows->line, rows->cells->len,
                           in->shape.header_line ? "the header names fewer"
                                                 : "without a header x,y,z it must have 3",
-                          in->shape.delimiter == ',' ? "; a decimal comma needs quotes here" : "");
+                          in->shape.delimiter == ',' && !strchr(cell_at(rows, 1), '.')
+                              ? "; a decimal comma needs quotes here"
+                              : "");
     }
     const guint *columns = in->shape.columns;
     const bool may_shift =

@@ -43,6 +43,11 @@ static inline rbl_box rbl_box_move(rbl_box box, rbl_vec3 by) {
 static inline rbl_vec3 rbl_box_size(rbl_box box) { return rbl_vec3_sub(box.high, box.low); }
 static inline double rbl_box_diagonal(rbl_box box) { return rbl_vec3_length(rbl_box_size(box)); }
 
+static inline double rbl_box_volume(rbl_box box) {
+    const rbl_vec3 size = rbl_box_size(box);
+    return size.x * size.y * size.z;
+}
+
 static inline rbl_vec3 rbl_box_centre(rbl_box box) {
     return rbl_vec3_scale(rbl_vec3_add(box.low, box.high), 0.5);
 }

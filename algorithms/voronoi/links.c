@@ -48,7 +48,7 @@ static uint32_t link_onward(const rbl_collector *collector, const start *starts,
         for (; f < mesh->face_count && mesh->faces[f].across == across; f++) {
             rbl_patch_add(&patch, mesh, mesh->faces[f]);
         }
-        if (patch.twice_area > 0) {
+        if (patch.twice_area > 2 * rbl_least_area(collector)) {
             links[count++] =
                 (rbl_link){starts[site].fragment, starts[across].fragment, patch.twice_area / 2,
                            rbl_patch_centre(&patch), patch.normal};

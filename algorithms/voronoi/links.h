@@ -18,10 +18,16 @@ static inline rbl_vec3 rbl_link_normal(const rbl_collector *collector, uint32_t 
         frame->stretch == 1 ? way : rbl_stretch_along(way, frame->grain, 1 / frame->stretch));
 }
 
+// Less than this is a point, and makes no link.
+static inline double rbl_least_area(const rbl_collector *collector) {
+    return 16 * collector->domain->tolerance * collector->domain->tolerance;
+}
+
 // Sums over faces in one plane. Moments are taken about a point nearby, to keep their digits.
 typedef struct {
     rbl_vec3 normal, about, moment;
     double twice_area;
+    double gross; // the same, without the signs
 } rbl_patch;
 
 static inline void rbl_patch_add(rbl_patch *patch, const rbl_mesh *mesh, rbl_face face) {
@@ -34,6 +40,7 @@ static inline void rbl_patch_add(rbl_patch *patch, const rbl_mesh *mesh, rbl_fac
         const double weight = rbl_vec3_dot(patch->normal, rbl_vec3_cross(b, c));
         moment = rbl_vec3_step(moment, rbl_vec3_add(b, c), weight);
         twice_area += weight;
+        patch->gross += fabs(weight);
         b = c;
     }
     moment = rbl_vec3_step(moment, rbl_vec3_sub(apex, patch->about), 3 * twice_area);
@@ -41,8 +48,10 @@ static inline void rbl_patch_add(rbl_patch *patch, const rbl_mesh *mesh, rbl_fac
     patch->twice_area += twice_area;
 }
 
+// If the area is only what rounding left over, dividing by it could give any point at all.
 static inline rbl_vec3 rbl_patch_centre(const rbl_patch *patch) {
-    return rbl_vec3_step(patch->about, patch->moment, 1 / (3 * patch->twice_area));
+    const bool sure = fabs(patch->twice_area) > 1e-6 * patch->gross;
+    return rbl_vec3_step(patch->about, patch->moment, sure ? 1 / (3 * patch->twice_area) : 0);
 }
 
 #endif

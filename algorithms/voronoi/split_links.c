@@ -96,7 +96,8 @@ static bool add_link(linker *self, uint32_t measured, uint32_t facing, rbl_overl
     const bool onward = measured < facing;
     const rbl_link link = {onward ? measured : facing, onward ? facing : measured, shared.area,
                            shared.centre, rbl_vec3_scale(normal, onward ? 1 : -1)};
-    return shared.area == 0 || RBL_PUSH(self->tree.memory, self->out->links, link);
+    return fabs(shared.area) <= rbl_least_area(self->collector) ||
+           RBL_PUSH(self->tree.memory, self->out->links, link);
 }
 
 // Links two faces by the area that they have in common, unless they only touch.
@@ -181,7 +182,7 @@ static void merge_links(rbl_fragments *out) {
                 rbl_vec3_step(moment, rbl_vec3_sub(links[i].centre, sum.centre), links[i].area);
             sum.area += links[i].area;
         }
-        if (sum.area > 0) {
+        if (sum.area > 1e-6 * fabs(links[end - 1].area)) {
             sum.centre = rbl_vec3_step(sum.centre, moment, 1 / sum.area);
             links[out->links.count++] = sum;
         }

@@ -102,7 +102,7 @@ static void record_pieces(const trial *self) {
 // A wrong outcome is measured and stored too, if it can be read, so that it can be looked at.
 static bool judge_step(trial *self, const rbl_fracture *fracture, size_t step) {
     const rbl_fragments *broken = &self->solver.broken;
-    const rbl_voronoi_terms terms = {self->job->exact, self->problem->model->crosses_itself,
+    const rbl_voronoi_terms terms = {self->job->exact, self->problem->model->flawed,
                                      (uint32_t)MAX(SAMPLES / self->job->steps, FEWEST_SAMPLES)};
     rbl_voronoi_findings findings;
     g_autofree char *fault = rbl_voronoi_judge(fracture, broken, terms, &findings);

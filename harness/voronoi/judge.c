@@ -3,6 +3,8 @@
 // for error; the outer area and the sampled points check that they are also in the right place.
 #include "harness/voronoi/evidence.h"
 
+enum { FREE_EFFORT = 100000000, EFFORT_A_VERTEX = 1000 };
+
 static bool is_readable(const rbl_evidence *all, const rbl_fragment *fragment) {
     const rbl_mesh *mesh = &fragment->mesh;
     bool fine = fragment->site < all->site_count && mesh->face_count > 0;
@@ -23,9 +25,11 @@ static bool is_readable(const rbl_evidence *all, const rbl_fragment *fragment) {
     return fine && used == mesh->corner_count;
 }
 
-static char *check_cell(const rbl_evidence *all, const rbl_fragment *fragment) {
+// A vertex where thousands of cells meet takes a look at all their sites. Vertices are passed over
+// while such searches have cost more than `allowance`.
+static char *check_cell(const rbl_evidence *all, const rbl_fragment *fragment, uint64_t allowance) {
     const rbl_mesh *mesh = &fragment->mesh;
-    for (uint32_t v = 0; v < mesh->vertex_count; v++) {
+    for (uint32_t v = 0; v < mesh->vertex_count && rbl_nearest_effort(all->used) < allowance; v++) {
         const double own = rbl_nearest_distance(all->used, mesh->vertices[v], fragment->site);
         const int64_t rival =
             rbl_nearest_site(all->used, mesh->vertices[v], own - all->site_slack, -1);
@@ -140,7 +144,7 @@ static char *check_totals(const rbl_evidence *all, rbl_voronoi_findings *finding
         1e-7 * area + all->slack * (made.outside.perimeter + made.old_cuts.perimeter);
     const double misfit = fmax(fabs(made.outside.area - given.outside.area),
                                fabs(made.old_cuts.area - given.old_cuts.area));
-    if (misfit > doubt && misfit > doubt + grazed_area(all)) {
+    if (!all->terms.flawed && misfit > doubt && misfit > doubt + grazed_area(all)) {
         return g_strdup_printf("faces of area %.9g are marked as outer and %.9g as older cuts, but "
                                "the solid has %.9g and %.9g",
                                made.outside.area, made.old_cuts.area, given.outside.area,
@@ -151,9 +155,11 @@ static char *check_totals(const rbl_evidence *all, rbl_voronoi_findings *finding
 
 static char *check_each(const rbl_evidence *all) {
     const rbl_fragment *fragments = all->broken->fragments.items;
+    uint64_t allowance = FREE_EFFORT;
     for (size_t i = 0; i < all->broken->fragments.count; i++) {
+        allowance += (uint64_t)EFFORT_A_VERTEX * fragments[i].mesh.vertex_count;
         g_autofree char *fault = rbl_judge_body(all, &fragments[i]);
-        fault = fault ? fault : check_cell(all, &fragments[i]);
+        fault = fault ? fault : check_cell(all, &fragments[i], allowance);
         if (fault) {
             return g_strdup_printf("fragment %zu, of site %u, %s", i, fragments[i].site, fault);
         }

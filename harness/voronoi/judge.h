@@ -8,9 +8,9 @@
 #include <glib.h>
 
 typedef struct {
-    bool exact;          // the fragments must be those of the sites as given
-    bool crosses_itself; // the solid does, so caps may fold and pieces may hang together oddly
-    uint32_t samples;    // points to try, in all
+    bool exact;       // the fragments must be those of the sites as given
+    bool flawed;      // the solid is, so faces may fold or vanish, and pieces hang together oddly
+    uint32_t samples; // points to try, in all
 } rbl_voronoi_terms;
 
 typedef struct {

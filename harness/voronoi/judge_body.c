@@ -97,5 +97,5 @@ char *rbl_judge_body(const rbl_evidence *all, const rbl_fragment *fragment) {
     if (!(total_difference(stated->inertia, found.inertia) <= 8 * doubt * size * size)) {
         return g_strdup("has the wrong inertia");
     }
-    return all->terms.crosses_itself ? NULL : rbl_judge_wholeness(mesh, doubt);
+    return all->terms.flawed ? NULL : rbl_judge_wholeness(mesh, doubt);
 }

@@ -72,7 +72,7 @@ static char *check_plane(const rbl_evidence *all, uint32_t index, const item *it
     }
     const double size = rbl_box_diagonal(all->bounds[index]) + all->slack;
     const double facing = rbl_vec3_dot(faces.vector, normal);
-    const bool may_fold = all->terms.crosses_itself;
+    const bool may_fold = all->terms.flawed;
     const double misfit =
         fmax(fabs(facing - links.area),
              may_fold ? 0 : sqrt(rbl_vec3_gap_squared(faces.moment, links.moment)) / size);

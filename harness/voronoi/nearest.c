@@ -17,6 +17,7 @@ struct rbl_nearest {
     double stretch;
     entry *entries;
     rbl_box *boxes; // of each range, at its middle over SCANNED / 2
+    uint64_t *effort;
 };
 
 static rbl_vec3 pressed(const rbl_nearest *self, rbl_vec3 way) {
@@ -58,7 +59,8 @@ rbl_nearest *rbl_nearest_new(const rbl_vec3 *sites, uint32_t count, rbl_grain gr
                       rbl_vec3_unit(rbl_vec3_scale(grain.direction, longest > 0 ? 1 / longest : 0)),
                       longest > 0 ? grain.stretch : 1,
                       g_new(entry, count),
-                      g_new(rbl_box, count / (SCANNED / 2) + 1)};
+                      g_new(rbl_box, count / (SCANNED / 2) + 1),
+                      g_new0(uint64_t, 1)};
     for (uint32_t i = 0; i < count; i++) {
         self->entries[i] = (entry){pressed(self, rbl_vec3_sub(sites[i], origin)), i};
     }
@@ -69,6 +71,7 @@ rbl_nearest *rbl_nearest_new(const rbl_vec3 *sites, uint32_t count, rbl_grain gr
 void rbl_nearest_free(rbl_nearest *nearest) {
     g_free(nearest->entries);
     g_free(nearest->boxes);
+    g_free(nearest->effort);
     g_free(nearest);
 }
 
@@ -85,6 +88,7 @@ typedef struct {
 // NOLINTNEXTLINE(misc-no-recursion): each level halves the range
 static void search(const rbl_nearest *self, uint32_t begin, uint32_t end, query *ask) {
     if (end - begin <= SCANNED) {
+        *self->effort += end - begin;
         for (uint32_t i = begin; i < end; i++) {
             const double gap = rbl_vec3_gap_squared(self->entries[i].at, ask->point);
             if (gap < ask->limit_squared && self->entries[i].site != ask->except) {
@@ -111,6 +115,8 @@ int64_t rbl_nearest_site(const rbl_nearest *nearest, rbl_vec3 point, double limi
     search(nearest, 0, nearest->count, &ask);
     return ask.found;
 }
+
+uint64_t rbl_nearest_effort(const rbl_nearest *nearest) { return *nearest->effort; }
 
 rbl_vec3 rbl_nearest_normal(const rbl_nearest *nearest, uint32_t from, uint32_t to) {
     const rbl_vec3 way = rbl_vec3_sub(nearest->sites[to], nearest->sites[from]);

@@ -19,6 +19,9 @@ double rbl_nearest_distance(const rbl_nearest *nearest, rbl_vec3 point, uint32_t
 // The nearest site other than `except`, if one is within `limit`; or else -1.
 int64_t rbl_nearest_site(const rbl_nearest *nearest, rbl_vec3 point, double limit, int64_t except);
 
+// How many sites all searches so far have looked at.
+uint64_t rbl_nearest_effort(const rbl_nearest *nearest);
+
 // The plane between two sites has this normal, from the first to the second.
 rbl_vec3 rbl_nearest_normal(const rbl_nearest *nearest, uint32_t from, uint32_t to);
 

@@ -117,8 +117,9 @@ static char *add_faces(const struct aiMesh *mesh, bool obj, uint32_t first, bool
         for (unsigned k = 0; k < face.mNumIndices; k++) {
             const unsigned index = face.mIndices[mirrored ? face.mNumIndices - 1 - k : k];
             if (index >= mesh->mNumVertices) {
-                return g_strdup_printf("face %u uses vertex %u, but there are only %u", f + 1,
-                                       index, mesh->mNumVertices);
+                return g_strdup_printf(
+                    "face %u uses vertex %u, but there are only %u; the file may be cut short",
+                    f + 1, index, mesh->mNumVertices);
             }
             const struct aiVector3D *code = &mesh->mVertices[index];
             g_array_index(corners, uint32_t, k) =
@@ -181,7 +182,11 @@ char *rbl_assimp_read(GBytes *content, rbl_mesh_format format, GHashTable *buffe
     if (!scene) {
         g_autoptr(GString) cause = g_string_new(aiGetErrorString());
         g_string_replace(cause, files.name, "it", 0);
-        return g_strdup_printf("assimp cannot read it: %.200s", cause->str);
+        return g_strdup_printf(
+            "assimp cannot read it: %.200s",
+            strstr(cause->str, "No suitable reader")
+                ? "it is damaged, cut short, or not in the format that its name says"
+                : cause->str);
     }
     char *fault = add_scene(scene, format, soup, rounding);
     aiReleaseImport(scene);

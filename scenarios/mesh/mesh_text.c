@@ -12,6 +12,8 @@ typedef struct {
     GString *out;
     GArray *vertices;
     size_t highest, highest_line; // the largest index that an OBJ face uses
+    bool in_solid;                // between an STL file's solid and endsolid
+    gint64 rows_due;              // of those that a PLY file's header announces
     bool in_body;                 // past a PLY file's header
     GError **error;
 } scanner;
@@ -94,6 +96,7 @@ static bool scan_stl(scanner *in) {
             *letter = (char)(*letter == ',' ? '.' : g_ascii_tolower(*letter));
         }
     }
+    in->in_solid = (in->in_solid || is(in, "solid")) && !is(in, "endsolid");
     if (is(in, "facet") || is(in, "solid")) {
         g_string_append(in->out, is(in, "facet") ? "facet normal 0 0 0\n" : "solid part\n");
     } else {
@@ -111,6 +114,10 @@ static bool scan_ply(scanner *in) {
         }
         g_strdelimit(in->words->pdata[i], ",", '.');
     }
+    if (!in->in_body && is(in, "element")) {
+        in->rows_due += CLAMP(g_ascii_strtoll(word(in, 2), NULL, 10), 0, G_MAXINT32);
+    }
+    in->rows_due -= in->in_body && in->words->len > 0;
     in->in_body |= is(in, "end_header");
     pass_on(in);
     return true;
@@ -164,6 +171,15 @@ static GBytes *trim_binary_stl(const rbl_input *input, GError **error) {
 
 GBytes *rbl_mesh_text_prepare(const rbl_input *input, rbl_mesh_format format, GArray *vertices,
                               GError **error) {
+    static const char INSTANCING[] = "\"EXT_mesh_gpu_instancing\"";
+    gsize size = 0;
+    const char *bytes = g_bytes_get_data(input->content, &size);
+    if (format >= RBL_GLTF && size > 0 && memmem(bytes, size, INSTANCING, sizeof INSTANCING - 1)) {
+        (void)rbl_refuse(error,
+                         "%s: assimp would leave out its %s instances; export it without them",
+                         input->path, INSTANCING);
+        return NULL;
+    }
     if (is_binary(input->content, format)) {
         return format == RBL_STL ? trim_binary_stl(input, error) : g_bytes_ref(input->content);
     }
@@ -182,6 +198,11 @@ GBytes *rbl_mesh_text_prepare(const rbl_input *input, rbl_mesh_format format, GA
                                   : scan_ply(&in))) {
             return NULL;
         }
+    }
+    if (in.in_solid || in.rows_due > 0) {
+        (void)rbl_refuse(error, "%s:%zu: cut short: %s", in.path, in.line - 1,
+                         in.in_solid ? "there is no endsolid" : "its header announces more rows");
+        return NULL;
     }
     if (in.highest > vertices->len) {
         (void)rbl_refuse(error, "%s:%zu: the face uses vertex %zu, but there are only %u", in.path,

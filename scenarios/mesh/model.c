@@ -40,6 +40,9 @@ rbl_model *rbl_model_of_soup(const rbl_soup *soup) {
 rbl_model *rbl_model_read(const rbl_mesh_file *file, bool close_holes, GError **error) {
     const char *path = file->input->path;
     g_autoptr(rbl_soup) soup = rbl_mesh_file_read(file, error);
+    if (soup && rbl_mesh_format_of(path) == RBL_STL) {
+        rbl_soup_find_objects(soup);
+    }
     const bool fine =
         soup &&
         (soup->triangles->len > 0 ||

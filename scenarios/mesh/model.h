@@ -8,7 +8,7 @@ typedef struct {
     rbl_mesh mesh;
     uint32_t *parts; // for each vertex; NULL if there is one part
     uint32_t part_count;
-    bool crosses_itself; // a part's surface does, so its fragments' faces may fold over
+    bool flawed; // a part passes through itself, or has a wall of no thickness
 
     rbl_memory memory;
     rbl_mesh_buffer buffer;

@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     GArray *pairs; // of rbl_shell_crossing, one for each pair
     GHashTable *known;
+    GArray *contacts; // of rbl_vec3: some points where one shell's edge meets another's triangle
 } rbl_crossings;
 
 // Where an edge pierces a triangle. Touching does not count.
@@ -20,11 +21,15 @@ bool rbl_shells_cross(const rbl_crossings *crossings, uint32_t a, uint32_t b);
 void rbl_crossings_clear(rbl_crossings *crossings);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rbl_crossings, rbl_crossings_clear)
 
-// A point just behind a triangle, or with a `side` of -1 just in front of it.
+// A point just behind a triangle if `side` is 1, just in front if -1, and on it if 0.
 rbl_vec3 rbl_point_behind(const rbl_mesh *mesh, rbl_face face, double side);
 
-// Finds a point behind a face that two solids hold. That catches those that overlap with no edge
-// through a face: one within another, or two that are flush.
-bool rbl_find_buried_face(const rbl_mesh *mesh, rbl_vec3 *where);
+// These take the finished mesh, and see nothing thinner than a millionth of its size.
+
+// Finds a point that two solids hold, beside a contact or behind a face.
+bool rbl_find_overlap(const rbl_probe *probe, const rbl_crossings *crossings, rbl_vec3 *where);
+
+// Finds a face that has no solid behind it.
+bool rbl_find_membrane(const rbl_probe *probe, rbl_vec3 *where);
 
 #endif

@@ -27,6 +27,8 @@ static void find_shells(rbl_probe *probe) {
     probe->shell_bounds = g_new(rbl_box, probe->shell_count);
     for (uint32_t i = 0; i < probe->shell_count; i++) {
         probe->shell_bounds[i] = shells->items.items[i].box;
+        probe->largest_shell_box =
+            rbl_max(probe->largest_shell_box, rbl_box_volume(probe->shell_bounds[i]));
     }
     rbl_need(rbl_box_tree_build(shells));
 }

@@ -11,6 +11,7 @@ typedef struct {
     rbl_box_tree faces, shells;
     uint32_t *shell_of; // for each vertex: the connected surface that it is on, from 0
     rbl_box *shell_bounds;
+    double largest_shell_box; // its volume
     uint32_t shell_count;
 } rbl_probe;
 

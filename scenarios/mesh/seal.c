@@ -1,10 +1,32 @@
 #include "scenarios/mesh/seal.h"
 
+#include "algorithms/core/random.h"
 #include "algorithms/core/weld.h"
+
+#include <xxhash.h>
 
 static const uint32_t NONE = UINT32_MAX;
 
 // Welding -----------------------------------------------------------------------------------------
+
+static uint64_t hash_of(rbl_vec3 point) {
+    const rbl_vec3 unsigned_zeros = rbl_vec3_add(point, (rbl_vec3){0, 0, 0});
+    return XXH3_64bits(&unsigned_zeros, sizeof unsigned_zeros);
+}
+
+// An edge and its reverse cancel in the sum.
+void rbl_soup_find_objects(rbl_soup *soup) {
+    const rbl_vec3 *vertices = rbl_soup_vertices(soup);
+    const uint32_t *corners = rbl_soup_corners(soup);
+    uint64_t sum = 0;
+    g_array_set_size(soup->objects, 0);
+    for (uint32_t corner = 0; corner < 3 * soup->triangles->len; corner++) {
+        g_array_append_vals(soup->objects, &corners[corner], corner % 3 == 0 && sum == 0);
+        const uint64_t from = hash_of(vertices[corners[corner]]);
+        const uint64_t to = hash_of(vertices[corners[rbl_next_corner(corner)]]);
+        sum += rbl_mix(3 * from + to) - rbl_mix(3 * to + from);
+    }
+}
 
 static void drop_degenerate(rbl_soup *soup) {
     guint kept = 0;

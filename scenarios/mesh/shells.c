@@ -144,24 +144,28 @@ static void turn_outward(rbl_soup *soup, const census *all, uint32_t parts, cons
     }
 }
 
-static void warn_of_overlap(rbl_model *model, const census *all, const rbl_crossings *crossings,
-                            const char *path) {
-    bool overlap = false;
-    rbl_vec3 where = {0};
-    for (guint i = 0; i < crossings->pairs->len; i++) {
+static void warn_of_flaws(rbl_model *model, const census *all, const rbl_crossings *crossings,
+                          const char *path) {
+    for (guint i = 0; i < crossings->pairs->len && !model->flawed; i++) {
         const rbl_shell_crossing each = g_array_index(crossings->pairs, rbl_shell_crossing, i);
-        if (shell_at(all, each.a)->part != shell_at(all, each.b)->part) {
-            overlap = true;
-            where = each.at;
-        } else if (!model->crosses_itself) {
+        if (shell_at(all, each.a)->part == shell_at(all, each.b)->part) {
             g_autofree char *place = rbl_point_show(each.at);
-            rbl_warn("%s: the surface passes through itself at %s; what it encloses twice counts "
-                     "twice",
-                     path, place);
-            model->crosses_itself = true;
+            rbl_warn(
+                "%s: the surface passes through itself at %s; what it encloses twice counts twice",
+                path, place);
+            model->flawed = true;
         }
     }
-    if (model->part_count > 1 && (overlap || rbl_find_buried_face(&model->mesh, &where))) {
+    g_autoptr(rbl_probe) probe = rbl_probe_new(&model->mesh);
+    rbl_vec3 where = {0};
+    if (!model->flawed && rbl_find_membrane(probe, &where)) {
+        g_autofree char *place = rbl_point_show(where);
+        rbl_warn("%s: it has a wall of next to no thickness at %s; fragments may keep or lose such "
+                 "walls",
+                 path, place);
+        model->flawed = true;
+    }
+    if (model->part_count > 1 && rbl_find_overlap(probe, crossings, &where)) {
         g_autofree char *place = rbl_point_show(where);
         rbl_warn("%s: its shells overlap, as at %s; they are broken as %u separate solids, and "
                  "their volumes add up",
@@ -189,6 +193,6 @@ rbl_model *rbl_sort_shells(rbl_soup *soup, const char *path, GError **error) {
     for (uint32_t v = 0; model->parts && v < model->mesh.vertex_count; v++) {
         model->parts[v] = shell_at(&all, all.probe->shell_of[v])->part;
     }
-    warn_of_overlap(model, &all, &crossings, path);
+    warn_of_flaws(model, &all, &crossings, path);
     return model;
 }

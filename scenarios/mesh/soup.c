@@ -108,5 +108,5 @@ guint rbl_edge_run(const GArray *uses, guint begin) {
 }
 
 char *rbl_point_show(rbl_vec3 point) {
-    return g_strdup_printf("(%.7g, %.7g, %.7g)", point.x + 0.0, point.y + 0.0, point.z + 0.0);
+    return g_strdup_printf("(%.12g, %.12g, %.12g)", point.x + 0.0, point.y + 0.0, point.z + 0.0);
 }

@@ -1,6 +1,6 @@
 #include "scenarios/voronoi/patterns.h"
 
-enum { MOST_TRIES = 2000 };
+enum { MOST_TRIES = 2000, TRIES_IN_WHOLE_BOX = 100 };
 
 // Staggered sites make hexagons. This much stretch along the courses flattens them into bricks.
 static const double BRICK_STRETCH = 50;
@@ -35,10 +35,23 @@ static double jitter(rbl_random *random, double reach) {
     return reach * (2 * rbl_random_unit(random) - 1);
 }
 
+// The box of one of the solid's shells, with odds that follow its volume.
+static rbl_box choose_shell(const rbl_probe *probe, rbl_random *random) {
+    for (;;) {
+        const rbl_box box = probe->shell_bounds[rbl_random_below(random, probe->shell_count)];
+        if (rbl_box_volume(box) >= rbl_random_unit(random) * probe->largest_shell_box) {
+            return box;
+        }
+    }
+}
+
+// If tries keep missing, the solid may be small pieces far apart.
 rbl_vec3 rbl_point_within(const rbl_site_room *room, rbl_random *random) {
-    const rbl_vec3 size = rbl_box_size(room->bounds);
     for (uint32_t tries = 1;; tries++) {
-        rbl_vec3 point = room->bounds.low;
+        const rbl_box box =
+            tries <= TRIES_IN_WHOLE_BOX ? room->bounds : choose_shell(room->probe, random);
+        const rbl_vec3 size = rbl_box_size(box);
+        rbl_vec3 point = box.low;
         point.x += size.x * rbl_random_unit(random);
         point.y += size.y * rbl_random_unit(random);
         point.z += size.z * rbl_random_unit(random);

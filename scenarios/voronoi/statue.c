@@ -16,14 +16,14 @@ static double fuse(double a, double b, double blend) {
 static double field(rbl_vec3 at) {
     const double radius = length2(at.x, at.y);
     const double body = 0.26 * (length2(radius / 0.26, (at.z - 0.48) / 0.31) - 1);
-    const double neck = rbl_max(radius - 0.1, fabs(at.z - 0.5) - 0.45);
-    const double lip = length2(radius - 0.125, at.z - 0.95) - 0.045;
+    const double neck = rbl_max(radius - 0.115, fabs(at.z - 0.5) - 0.45);
+    const double lip = length2(radius - 0.13, at.z - 0.94) - 0.055;
     const double handles = length2(length2(fabs(at.x) - 0.235, at.z - 0.72) - 0.145, at.y) - 0.042;
     const double plinth =
         rbl_vec3_length((rbl_vec3){rbl_max(fabs(at.x) - 0.19, 0), rbl_max(fabs(at.y) - 0.19, 0),
                                    rbl_max(fabs(at.z - 0.05) - 0.02, 0)}) -
         0.03;
-    const double mouth = length2(radius, rbl_min(at.z - 0.86, 0)) - 0.06;
+    const double mouth = length2(radius, rbl_min(at.z - 0.86, 0)) - 0.05;
     const double vase = fuse(fuse(fuse(body, neck, 0.08), lip, 0.04), handles, 0.03);
     return -fuse(-fuse(vase, plinth, 0.05), mouth, 0.03);
 }

@@ -86,6 +86,39 @@ test_exports_read_back_as_the_same_pieces() {
     refuses "is not in its folder" run voronoi --input model/outside.gltf
 }
 
+# usage: box X0 Y0 Z0 X1 Y1 Z1. An OBJ box, which faces inward if X0 is above X1.
+box() {
+    printf 'v %s %s %s\n' "$1" "$2" "$3" "$4" "$2" "$3" "$1" "$5" "$3" "$4" "$5" "$3" \
+        "$1" "$2" "$6" "$4" "$2" "$6" "$1" "$5" "$6" "$4" "$5" "$6"
+    printf 'f -%s -%s -%s -%s\n' 8 4 2 6 7 5 1 3 8 7 3 4 6 2 1 5 8 6 5 7 4 3 1 2
+}
+
+test_odd_meshes_are_broken_and_warned_of() {
+    { box 0 0 0 2 2 2; box 1 1 1 3 3 3; } >diagonal.obj
+    exits 0 rubble run voronoi --input diagonal.obj -a clip "${ONCE[@]}" -o diagonal
+    holds err "its shells overlap"
+    { box 0 0 0 3 3 3; box 1 1 1 0 2 2; } >flush.obj
+    exits 0 rubble run voronoi --input flush.obj --set material=brick -a clip "${ONCE[@]}" -o flush
+    holds err "a wall of next to no thickness"
+    near flush volume 26 1e-9
+    { box 0 0 0 1 1 1; box 9000 9000 9000 9001 9001 9001; } >sparse.obj
+    exits 0 rubble run voronoi --input sparse.obj -a clip "${ONCE[@]}" -o sparse
+    lacks err warning
+    same "$(query sparse '.[0].fragments')" 100
+}
+
+# STL has no objects, and these solids share every inner vertex.
+test_fragments_saved_as_stl_stay_apart() {
+    exits 0 rubble run voronoi/uniform --set sites.count=100 -a clip "${ONCE[@]}" -o r
+    exits 0 rubble export r
+    awk 'BEGIN { print "solid" } END { print "endsolid" }
+        $1 == "v" { v[++n] = "vertex " $2 " " $3 " " $4 "\n" }
+        $1 == "f" { for (k = 4; k <= NF; k++) printf "facet\nouter loop\n%s%s%sendloop\nendfacet\n", v[$2], v[$(k - 1)], v[$k] }' \
+        r/export/*-clip.obj >pieces.stl
+    exits 0 rubble run voronoi --input pieces.stl --set sites.count=5 -a clip "${ONCE[@]}" -o stl
+    same "$(query stl '.[0].solid_parts')" 100
+}
+
 test_an_outcome_too_large_to_store_says_so() {
     exits 0 rubble run voronoi/uniform --set snapshot_limit=100 -a clip -r 1 -t 1 -o r
     exits 0 rubble export r

@@ -50,6 +50,7 @@ static void what_is_unsure_is_refused_with_its_line(void **state) {
         {"x,y,z\n", "p.csv:1: there are no points under the header"},
         {"x,y,z\n1,2,3\n1,NaN,3\n", "p.csv:3:2: y is 'NaN'"},
         {"nan,nan,nan\n1,2,3\n", "p.csv:1:1: x is 'nan'"},
+        {"0.1f,0.2f,0.3f\n1,2,3\n", "p.csv:1:1: x is '0.1f'"},
         {"1,oops,3\n1,2,3\n", "p.csv:1:2: y is 'oops'"},
         {"x,y,z\n1,2,3\n#DIV/0!,2,3\n", "p.csv:3:1: x is '#DIV/0!'"},
         {"#N/A;#N/A;#N/A\n1;2;3\n", "p.csv:1:1: x is '#N/A'"},

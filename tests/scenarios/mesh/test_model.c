@@ -12,7 +12,7 @@ static void assert_reads(const char *name, const char *text, double volume, uint
     }
     assert_near(rbl_mesh_mass(&model->mesh).volume, volume, 1e-6 * volume);
     assert_int_equal(model->part_count, parts);
-    assert_false(model->crosses_itself);
+    assert_false(model->flawed);
 }
 
 static void assert_refused(const char *name, const char *text, const char *words) {
@@ -122,6 +122,10 @@ static void refuses_with_the_place_and_cause(void **state) {
     assert_refused("t.obj", TETRAHEDRON, "the mesh is empty");
     assert_refused("t.obj", TETRAHEDRON "f 1 2 3\nf 3 2 1\n", "the mesh is flat");
     assert_refused("t.gltf", "{\"asset\":", "t.gltf: assimp cannot read it");
+    assert_refused("t.stl", "solid\n" FACET("0 0 0", "0 1 0", "1 0 0"), "t.stl:8: cut short");
+    assert_refused("t.ply", "ply\nformat ascii 1.0\nelement vertex 2\nend_header\n0 0 0\n",
+                   "t.ply:5: cut short");
+    assert_refused("t.gltf", "[\"EXT_mesh_gpu_instancing\"]", "would leave out");
     assert_refused("t.fbx", "", "must end in .obj");
 }
 
