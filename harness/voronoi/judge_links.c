@@ -162,7 +162,7 @@ char *rbl_judge_links(const rbl_evidence *all) {
     for (size_t i = 0; i < count; i++) {
         next[i + 1] += next[i];
     }
-    g_autofree uint32_t *ends = g_new(uint32_t, 2 * all->broken->links.count + 1);
+    g_autofree uint32_t *ends = g_new0(uint32_t, 2 * all->broken->links.count + 1);
     for (uint32_t i = 0; i < all->broken->links.count; i++) {
         ends[next[links[i].a]++] = i;
         ends[next[links[i].b]++] = i;

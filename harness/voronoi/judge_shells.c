@@ -60,9 +60,9 @@ static uint32_t leader_of(shell *shells, uint32_t face) {
 
 static shell *find_shells(const rbl_mesh *mesh) {
     g_autofree use *uses = list_uses(mesh);
-    shell *shells = g_new(shell, mesh->face_count);
+    shell *shells = g_new0(shell, mesh->face_count);
     for (uint32_t f = 0; f < mesh->face_count; f++) {
-        shells[f] = (shell){f};
+        shells[f].leader = f;
     }
     for (uint32_t i = 1; i < mesh->corner_count; i++) {
         if (uses[i].edge == uses[i - 1].edge) {

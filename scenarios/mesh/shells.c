@@ -118,9 +118,9 @@ static uint32_t nest(census *all, const rbl_crossings *crossings) {
     for (guint i = 0; i < count; i++) {
         const uint32_t index = g_array_index(order, uint32_t, i);
         const uint32_t found = find_holder(all, crossings, index, depths);
-        const shell *holder = found == NONE ? NULL : shell_at(all, found);
         shell *own = shell_at(all, index);
-        own->cavity = holder && !holder->cavity && (holder->volume > 0) != (own->volume > 0);
+        const shell *holder = shell_at(all, found == NONE ? index : found);
+        own->cavity = found != NONE && !holder->cavity && (holder->volume > 0) != (own->volume > 0);
         own->part = own->cavity ? holder->part : parts++;
         own->turn = (own->volume < 0) != own->cavity;
     }

@@ -118,7 +118,7 @@ static void place_radial(uint32_t count, rbl_box box, rbl_vec3 impact, rbl_rando
     }
     for (double rings = (double)count / spokes + 1; sites->len < count; rings *= 1.03) {
         g_array_set_size(sites, 0);
-        for (uint32_t i = 0; i / spokes < rings && sites->len < count; i++) {
+        for (uint32_t i = 0; i < spokes * ceil(rings) && sites->len < count; i++) {
             const uint32_t ring = i / spokes;
             const double share = (ring + 1 + jitter(random, 0.04)) / rings;
             const double radius = reach * share * (0.1 + 0.9 * share);

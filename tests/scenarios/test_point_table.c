@@ -23,6 +23,7 @@ static void assert_usual_points(const char *text, size_t size) {
 
 static void files_as_people_save_them_read_alike(void **state) {
     (void)state;
+    // NOLINTBEGIN(bugprone-suspicious-missing-comma): long texts are split
     static const char *const TEXTS[] = {
         "x,y,z\n0.5,1.125,-2\n3,4e-3,5\n",
         "0.5,1.125,-2\n3,0.004,5",
@@ -35,6 +36,7 @@ static void files_as_people_save_them_read_alike(void **state) {
         "# x y z\n  0.5 \t1.125   -2\n# 9 9 9\n3 0.004 5\n",
         "x\ty\tz\tnormal x\nm\tm\tm\n0.5\t1.125\t-2\t1\n3\t0.004\t5\t0\n",
     };
+    // NOLINTEND(bugprone-suspicious-missing-comma)
     for (size_t i = 0; i < G_N_ELEMENTS(TEXTS); i++) {
         assert_usual_points(TEXTS[i], strlen(TEXTS[i]));
     }

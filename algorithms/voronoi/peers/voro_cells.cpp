@@ -6,6 +6,7 @@
 
 #include <voro++/voro++.hh>
 
+// NOLINTBEGIN(misc-non-private-member-variables-in-classes): plain holders, opaque to their users
 struct rbl_voro_grid {
     voro::container sites;
 
@@ -22,6 +23,7 @@ struct rbl_voro_worker {
     explicit rbl_voro_worker(voro::container &sites)
         : search(sites, sites.nx, sites.ny, sites.nz) {}
 };
+// NOLINTEND(misc-non-private-member-variables-in-classes)
 
 rbl_voro_grid *rbl_voro_grid_new(const double size[3], const int32_t blocks[3], const double *sites,
                                  int32_t count, int32_t room) {

@@ -89,8 +89,7 @@ static void sorts_shells_into_solids_and_cavities(void **state) {
     static const struct {
         rbl_box second;
         bool first_inward, second_inward;
-        double volume;
-        uint32_t parts;
+        uint32_t volume, parts;
     } ROWS[] = {
         {{{1, 1, 1}, {2, 2, 2}}, false, true, 26, 1},         // a cavity
         {{{1, 1, 1}, {2, 2, 2}}, true, false, 26, 1},         // the same, inside out
