@@ -174,11 +174,12 @@ bool rbl_carve(rbl_carver *carver, const rbl_wire *solid, const rbl_wall *walls,
     bool fine = true;
     carver->cutter.walls = walls;
     carver->cutter.first_cap = wire.next_face;
+    carver->cutter.edge_limit = 16 * ((size_t)wire.edge_count + 16 * (size_t)wall_count);
     for (uint32_t i = 0; fine && i < wall_count; i++) {
         fine =
             rbl_wire_cut(&carver->cutter, &wire, &walls[i], rbl_wire_spare(&wire, carver->buffers));
     }
-    carver->cutter.walls = NULL;
+    carver->cutter.edge_limit = 0;
     fine = fine && rbl_wire_make_faces(&carver->facer, &wire, walls, wall_count);
     rbl_mesh mesh = rbl_mesh_view(&carver->facer.faces);
     mesh.vertices = wire.vertices;

@@ -208,7 +208,8 @@ bool rbl_wire_cut(rbl_wire_cutter *cutter, rbl_wire *wire, const rbl_wall *wall,
     }
     const uint32_t kept = wire->vertex_count - found.ahead;
     if (!copy_kept(cutter, wire, kept, out) || !shorten_crossed(cutter, wire, out) ||
-        (kept > found.behind && !rbl_wire_settle_ties(cutter, wire, wall, out)) ||
+        (kept > found.behind && wire->edge_count < cutter->edge_limit &&
+         !rbl_wire_settle_ties(cutter, wire, wall, out)) ||
         !close_faces(cutter, out, cap)) {
         return false;
     }

@@ -41,6 +41,10 @@ typedef struct {
     const rbl_wall *walls;
     uint32_t first_cap;
 
+    // Ties are settled only in a wire with fewer edges than this, which bounds what rounding can
+    // make of them. A crop needs none settled, and leaves it 0.
+    size_t edge_limit;
+
     RBL_ARRAY(double) heights;
     RBL_ARRAY(uint32_t) numbers, table;
     RBL_ARRAY(rbl_wire_crossing) crossings, repeats;

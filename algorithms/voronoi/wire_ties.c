@@ -3,6 +3,8 @@
 // the cap takes over. So no fin or skin of zero thickness is left to join pieces that are apart.
 #include "algorithms/voronoi/wire_ties.h"
 
+static const double SHORTEST_SETTLED = 64; // tolerances
+
 typedef enum { GONE, FLUSH, BEHIND } footing;
 
 typedef struct {
@@ -23,9 +25,8 @@ static rbl_vec3 normal_of(const settler *self, uint32_t face) {
     if (!is_cap(self, face)) {
         return rbl_vec3_unit(rbl_face_area(&mesh, mesh.faces[face]));
     }
-    return cutter->walls && face >= cutter->first_cap
-               ? cutter->walls[face - cutter->first_cap].normal
-               : (rbl_vec3){0};
+    return face >= cutter->first_cap ? cutter->walls[face - cutter->first_cap].normal
+                                     : (rbl_vec3){0};
 }
 
 static bool lies_in_plane(const settler *self, uint32_t face) {
@@ -60,6 +61,12 @@ static bool settle_edge(const settler *self, size_t index) {
     const rbl_edge edge = out->edges.items[index];
     const rbl_vec3 along =
         rbl_vec3_sub(out->vertices.items[edge.to], out->vertices.items[edge.from]);
+
+    // Every plane through this point would find it a tie, and with no sure direction each could
+    // make two of it.
+    if (rbl_vec3_length(along) <= SHORTEST_SETTLED * self->cutter->domain->tolerance) {
+        return true;
+    }
     const footing left = footing_of(self, edge.left, along);
     const footing right = footing_of(self, edge.right, rbl_vec3_scale(along, -1));
     const rbl_vec3 bend = rbl_vec3_cross(normal_of(self, edge.left), normal_of(self, edge.right));

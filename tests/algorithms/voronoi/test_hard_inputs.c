@@ -44,6 +44,7 @@ static void cases_that_once_failed_pass_it_too(void **state) {
         {84, BLOCKS, LATTICE},      // faces 1e-8 wide between split cells
         {94, OVERLAPPING, LATTICE}, // cuts through vertices, and then along a face
         {114, OVERLAPPING, SPHERE}, // lone fragments of different parts
+        {91, OVERLAPPING, SPHERE},  // edges of no length that doubled at every cut
         {92, BOX, LATTICE},         // a needle
     };
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
