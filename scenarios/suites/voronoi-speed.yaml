@@ -1,5 +1,5 @@
 description: The voronoi family's speed targets, against Voro++ and with size.
-repeats: 15
+repeats: 11
 figures: [time, growth, threads]
 runs:
   - scenario: voronoi/uniform
