@@ -7,7 +7,7 @@
 #include "algorithms/voronoi/shatter.h"
 #include "algorithms/voronoi/triangulation.h"
 
-enum { LEAF_SITES = 8 };
+enum { LEAF_SITES = 8, SITES_WORTH_RELEASING = 50000 };
 
 // One thread's.
 typedef struct {
@@ -263,6 +263,12 @@ static rbl_status shatter(void *state, const rbl_domain *domain, rbl_collector *
         domain->context.simd == RBL_SIMD_AVX2 ? make_cell_avx2 : make_cell_portable, self};
     const rbl_status status = rbl_shatter(&source, domain, out);
     rbl_free(self->memory, self->vertex_of);
+
+    // The links come next, and can have these pages. Small fractures keep them for the next one.
+    if (points > SITES_WORTH_RELEASING) {
+        rbl_triangulation_release(&self->mesh, self->memory);
+        rbl_site_tree_release(&self->tree, self->memory);
+    }
     return status;
 }
 
