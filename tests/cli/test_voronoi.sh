@@ -41,7 +41,7 @@ test_refracture_keeps_the_volume_and_baking_has_a_cost() {
 test_voro_agrees_or_is_skipped_or_is_wrong() {
     needs_voro
     printf '%s\n' 0,0,0 4,0,0 0,3,0 0,0,2 1,1,0.1 >hull.csv
-    exits 0 rubble run voronoi/uniform --set solid.hull=hull.csv --set sites.count=200 --set sites.grain=[1,1,0] \
+    exits 0 rubble run voronoi/uniform --set solid.hull=hull.csv --set sites.count=200 --set 'sites.grain=[1,1,0]' \
         -a voro++,clip -r 1 -t 1,2 --no-figures -o hull
     near hull volume 4 1e-12
     same "$(query hull 'map(.links) | unique | length')" 1
