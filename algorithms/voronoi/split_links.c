@@ -15,7 +15,8 @@ typedef struct {
     const rbl_collector *collector;
     rbl_fragments *out;
     RBL_ARRAY(contact) contacts;
-    rbl_box_tree tree;
+    rbl_box_tree tree;   // of the faces opposite, if they are of several fragments
+    rbl_box lone_bounds; // round them, if not
 } linker;
 
 typedef struct {
@@ -78,14 +79,24 @@ static double slack_of(const linker *self) {
     return self->collector->domain->tolerance * self->collector->domain->frame.stretch;
 }
 
+static rbl_box reach_of(const linker *self, const contact *at) {
+    const rbl_mesh *mesh = mesh_of(self, at);
+    return rbl_box_widen(rbl_face_bounds(mesh, mesh->faces[at->face]), 64 * slack_of(self));
+}
+
 static bool index_faces(linker *self, side faces) {
+    if (faces.fragments == 1) {
+        self->lone_bounds = RBL_EMPTY_BOX;
+        for (size_t i = 0; i < faces.count; i++) {
+            self->lone_bounds = rbl_box_join(self->lone_bounds, reach_of(self, &faces.contacts[i]));
+        }
+        return true;
+    }
     if (!RBL_RESIZE(self->tree.memory, self->tree.items, faces.count)) {
         return false;
     }
     for (uint32_t i = 0; i < faces.count; i++) {
-        const rbl_mesh *mesh = mesh_of(self, &faces.contacts[i]);
-        const rbl_box box = rbl_face_bounds(mesh, mesh->faces[faces.contacts[i].face]);
-        self->tree.items.items[i] = (rbl_box_item){rbl_box_widen(box, 64 * slack_of(self)), i};
+        self->tree.items.items[i] = (rbl_box_item){reach_of(self, &faces.contacts[i]), i};
     }
     return rbl_box_tree_build(&self->tree);
 }
@@ -114,7 +125,11 @@ static bool link_overlap(linker *self, const contact *own, const contact *other,
 static bool link_face(linker *self, const contact *own, side other, rbl_vec3 normal) {
     const rbl_mesh *mesh = mesh_of(self, own);
     const rbl_box_search start = {&self->tree, rbl_face_bounds(mesh, mesh->faces[own->face])};
-    const contact *only = other.fragments == 1 ? other.contacts : NULL;
+
+    // A lone fragment may lie far off, if the speck that was opposite this face has been dropped.
+    const contact *only = other.fragments == 1 && rbl_boxes_meet(start.box, self->lone_bounds)
+                              ? other.contacts
+                              : NULL;
     bool several = false;
     rbl_box_search search = start;
     for (uint32_t i = 0; other.fragments > 1 && !several && rbl_box_search_next(&search, &i);) {
@@ -142,7 +157,7 @@ static bool link_sides(linker *self, side early, side late) {
     const side other = from_early ? late : early;
     const rbl_vec3 onward =
         rbl_link_normal(self->collector, early.contacts->early, early.contacts->late);
-    bool fine = other.fragments == 1 || index_faces(self, other);
+    bool fine = index_faces(self, other);
     for (size_t i = 0; fine && i < measured.count; i++) {
         fine = link_face(self, &measured.contacts[i], other,
                          rbl_vec3_scale(onward, from_early ? 1 : -1));
