@@ -281,7 +281,9 @@ bool rbl_settings_applies(const rbl_settings *settings, const rbl_key *key) {
     const rbl_key *other = rbl_key_find(settings->keys, key->when);
     const rbl_value *value = &settings->values[other - settings->keys];
     const char *text = value->present ? value->text : other->fallback;
-    return key->when_is ? g_strcmp0(text, key->when_is) == 0 : value->present;
+    g_auto(GStrv) wanted = g_strsplit(key->when_is ? key->when_is : "", " or ", -1);
+    return key->when_is ? text && g_strv_contains((const char *const *)wanted, text)
+                        : value->present;
 }
 
 bool rbl_settings_resolve(rbl_settings *settings, GError **error) {

@@ -28,7 +28,7 @@ struct rbl_key {
     const char *fallback;       // the default, as it would be typed; NULL for none
     const char *const *choices; // NULL-terminated
     const rbl_key *fields;      // of records
-    const char *when, *when_is; // it applies only if the earlier key `when` is set (to `when_is`)
+    const char *when, *when_is; // it applies only if the earlier key `when` is set (to "a or b")
     const char *unless;         // nor if one of these earlier keys, parted by spaces, is set
     double min, max;
     size_t length; // makes a number key a list of exactly this many, in `vector`

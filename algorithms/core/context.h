@@ -32,4 +32,16 @@ const char *rbl_simd_name(rbl_simd simd);
 #define RBL_TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
 #endif
 
+// Wraps such a kernel of no result. RBL_PATH(simd, kernel) is then the function to call.
+#ifdef RBL_TARGET_AVX2
+#define RBL_WRAP_PATHS(kernel, parameters, arguments) \
+    static void kernel##_portable parameters { kernel arguments; } \
+    RBL_TARGET_AVX2 static void kernel##_avx2 parameters { kernel arguments; }
+#define RBL_PATH(simd, kernel) ((simd) == RBL_SIMD_AVX2 ? kernel##_avx2 : kernel##_portable)
+#else
+#define RBL_WRAP_PATHS(kernel, parameters, arguments) \
+    static void kernel##_portable parameters { kernel arguments; }
+#define RBL_PATH(simd, kernel) ((void)(simd), kernel##_portable)
+#endif
+
 #endif

@@ -10,11 +10,23 @@
 typedef double rbl_lanes __attribute__((vector_size(32), aligned(8), may_alias));
 typedef int64_t rbl_lane_mask __attribute__((vector_size(32), aligned(8), may_alias));
 
+// Two doubles.
+typedef double rbl_lane_pair __attribute__((vector_size(16), aligned(8), may_alias));
+
 // Indices 0 to 3 choose from `a`, and 4 to 7 from `b`.
 #ifdef __clang__
 #define RBL_SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
 #else
 #define RBL_SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (rbl_lane_mask){__VA_ARGS__})
+#endif
+
+// Older compilers lack the built-in, and move the doubles one by one.
+#if __has_builtin(__builtin_shufflevector)
+#define RBL_JOIN_PAIRS(a, b) __builtin_shufflevector(a, b, 0, 1, 2, 3)
+#define RBL_PAIR_AT(lanes, first) __builtin_shufflevector(lanes, lanes, first, (first) + 1)
+#else
+#define RBL_JOIN_PAIRS(a, b) ((rbl_lanes){(a)[0], (a)[1], (b)[0], (b)[1]})
+#define RBL_PAIR_AT(lanes, first) ((rbl_lane_pair){(lanes)[first], (lanes)[(first) + 1]})
 #endif
 
 // Four points.

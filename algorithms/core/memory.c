@@ -65,6 +65,12 @@ void rbl_free(rbl_memory *memory, void *block) {
     }
 }
 
+void rbl_free_all(rbl_memory *memory, void *const *blocks, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        rbl_free(memory, blocks[i]);
+    }
+}
+
 void *rbl_grow(rbl_memory *memory, void *block, size_t *capacity, size_t needed,
                size_t element_size) {
     const size_t roomy = *capacity + *capacity / 2 + 16;

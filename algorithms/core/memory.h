@@ -17,6 +17,12 @@ void *rbl_allocate(rbl_memory *memory, size_t count, size_t element_size);
 
 // Accepts NULL.
 void rbl_free(rbl_memory *memory, void *block);
+void rbl_free_all(rbl_memory *memory, void *const *blocks, size_t count);
+
+// Frees each of the blocks that follow.
+#define RBL_FREE(memory, ...) \
+    rbl_free_all((memory), (void *const[]){__VA_ARGS__}, \
+                 sizeof((void *const[]){__VA_ARGS__}) / sizeof(void *))
 
 // Returns `block` moved to hold at least `needed` elements and updates `*capacity`. New elements
 // are not zeroed. On failure it returns `block` and leaves `*capacity` as it was.

@@ -1,11 +1,8 @@
 #include "scenarios/voronoi/keys.h"
 
+#include "scenarios/mesh/buffers.h"
 #include "scenarios/voronoi/problem.h"
 #include "scenarios/voronoi/statue.h"
-
-#include <string.h>
-
-enum { MOST_BUFFERS = 1000 };
 
 static const char *const SHAPES[] = {"statue", NULL};
 static const char *const PATTERNS[] = {
@@ -22,13 +19,6 @@ static const struct {
                {RBL_PATTERN_RADIAL},
                {RBL_PATTERN_GRAIN},
                {RBL_PATTERN_BRICK}};
-
-const rbl_key RBL_BUFFER_KEYS[] = {
-    [RBL_BUFFER_KEY_NAME] = {"name", "as the glTF file has it", .type = RBL_KEY_TEXT,
-                             .required = true},
-    [RBL_BUFFER_KEY_FILE] = {"file", "where it is", .type = RBL_KEY_FILE, .required = true},
-    {0},
-};
 
 #define COORDINATES(count) \
     "m", .type = RBL_KEY_REAL, .length = (count), .min = -RBL_VORONOI_MAX_COORDINATE, \
@@ -52,9 +42,7 @@ static const rbl_key KEYS[] = {
                                    .when = "solid.shape"},
     [RBL_VORONOI_KEY_CLOSE_HOLES] = {"solid.close_holes", "caps the holes of an open mesh",
                                      RBL_SWITCH, .fallback = "false", .when = "solid.mesh"},
-    [RBL_VORONOI_KEY_BUFFERS] = {"solid.buffers",
-                                 "a glTF file's buffers; by default the files that it names",
-                                 .type = RBL_KEY_RECORDS, .fields = RBL_BUFFER_KEYS},
+    [RBL_VORONOI_KEY_BUFFERS] = RBL_BUFFERS_KEY("solid.buffers"),
     [RBL_VORONOI_KEY_SITES_FILE] = {"sites.file", "a CSV of x, y and z, in place of a pattern",
                                     .type = RBL_KEY_FILE},
     [RBL_VORONOI_KEY_MATERIAL] = {"material", "chooses the pattern, if none is given",
@@ -107,48 +95,6 @@ static void fill_defaults(rbl_value *values) {
     rbl_value_default(&values[RBL_VORONOI_KEY_STRETCH], grained ? 8 : 1);
 }
 
-// A buffer must lie beside the glTF file or below it, so that a file cannot name just any other.
-static bool add_buffer(const rbl_input *mesh, const char *name, GPtrArray *records,
-                       GError **error) {
-    g_autofree char *relative = g_uri_unescape_string(name, NULL);
-    g_autofree char *shown = rbl_printable(name);
-    if (!relative || strcmp(shown, name) != 0 || g_path_is_absolute(relative) ||
-        g_regex_match_simple("(^|[/\\\\])\\.\\.([/\\\\]|$)|:", relative, G_REGEX_RAW, 0)) {
-        return rbl_refuse(error,
-                          "%s: its buffer '%.80s' is not in its folder; list it in solid.buffers",
-                          mesh->path, shown);
-    }
-    g_autofree char *folder = g_path_get_dirname(mesh->path);
-    const rbl_origin origin = {mesh->path, folder, mesh->owner};
-    rbl_settings *record = rbl_settings_new(RBL_BUFFER_KEYS, mesh->path);
-    g_ptr_array_add(records, record);
-    return rbl_value_parse(&record->values[RBL_BUFFER_KEY_NAME],
-                           &RBL_BUFFER_KEYS[RBL_BUFFER_KEY_NAME], name, origin, error) &&
-           rbl_value_parse(&record->values[RBL_BUFFER_KEY_FILE],
-                           &RBL_BUFFER_KEYS[RBL_BUFFER_KEY_FILE], relative, origin, error);
-}
-
-// As inputs, the buffers are stored with the results and count in a trial's identity.
-static bool find_buffers(rbl_value *values, GError **error) {
-    const rbl_input *mesh = values[RBL_VORONOI_KEY_MESH].present
-                                ? values[RBL_VORONOI_KEY_MESH].input
-                                : values[RBL_VORONOI_KEY_HULL].input;
-    rbl_value *buffers = &values[RBL_VORONOI_KEY_BUFFERS];
-    if (!mesh || buffers->present) {
-        return true;
-    }
-    g_autoptr(GPtrArray) names = rbl_mesh_buffer_names(mesh, MOST_BUFFERS + 1);
-    if (names->len > 0) {
-        *buffers = (rbl_value){.present = true, .records = rbl_records_new()};
-    }
-    bool fine = names->len <= MOST_BUFFERS ||
-                rbl_refuse(error, "%s: more than %d buffers", mesh->path, MOST_BUFFERS);
-    for (guint i = 0; fine && i < names->len; i++) {
-        fine = add_buffer(mesh, names->pdata[i], buffers->records, error);
-    }
-    return fine;
-}
-
 static bool check_values(const rbl_value *values, GError **error) {
     const rbl_value *grain = &values[RBL_VORONOI_KEY_GRAIN];
     if (grain->present && grain->vector[0] == 0 && grain->vector[1] == 0 && grain->vector[2] == 0) {
@@ -173,8 +119,13 @@ static bool check_values(const rbl_value *values, GError **error) {
 }
 
 static bool check(rbl_settings *settings, GError **error) {
-    fill_defaults(settings->values);
-    if (!check_values(settings->values, error) || !find_buffers(settings->values, error)) {
+    rbl_value *values = settings->values;
+    const rbl_input *mesh = values[RBL_VORONOI_KEY_MESH].present
+                                ? values[RBL_VORONOI_KEY_MESH].input
+                                : values[RBL_VORONOI_KEY_HULL].input;
+    fill_defaults(values);
+    if (!check_values(values, error) ||
+        !rbl_buffers_find(mesh, &values[RBL_VORONOI_KEY_BUFFERS], error)) {
         return false;
     }
     g_autoptr(rbl_voronoi_problem) problem = rbl_voronoi_problem_new(settings, error);

@@ -24,9 +24,6 @@ enum {
     RBL_VORONOI_KEY_SNAPSHOT,
 };
 
-enum { RBL_BUFFER_KEY_NAME, RBL_BUFFER_KEY_FILE };
-
-extern const rbl_key RBL_BUFFER_KEYS[];
 extern const rbl_schema rbl_voronoi_schema;
 
 #endif

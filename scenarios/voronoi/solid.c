@@ -1,6 +1,7 @@
 #include "scenarios/voronoi/solid.h"
 
 #include "algorithms/voronoi/voronoi.h"
+#include "scenarios/mesh/buffers.h"
 #include "scenarios/voronoi/statue.h"
 
 #include <string.h>
@@ -44,12 +45,10 @@ static rbl_model *mesh_model(const rbl_value *values, const rbl_input *input, GE
     g_autoptr(GString) identity = g_string_new(NULL);
     g_string_printf(identity, "%d %d %u %s %s", hull, close_holes, triangles,
                     input ? input->id.text : "", input ? input->path : "");
-    g_autoptr(GHashTable) buffers = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) buffers = rbl_buffers_by_name(&values[RBL_VORONOI_KEY_BUFFERS]);
     const GPtrArray *records = values[RBL_VORONOI_KEY_BUFFERS].records;
     for (guint i = 0; records && i < records->len; i++) {
         const rbl_value *fields = ((const rbl_settings *)records->pdata[i])->values;
-        g_hash_table_insert(buffers, fields[RBL_BUFFER_KEY_NAME].text,
-                            fields[RBL_BUFFER_KEY_FILE].input);
         g_string_append_printf(identity, "\n%s %s", fields[RBL_BUFFER_KEY_FILE].input->id.text,
                                fields[RBL_BUFFER_KEY_NAME].text);
     }

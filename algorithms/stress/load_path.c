@@ -1,0 +1,129 @@
+// Load path: hands each chunk's load on toward the anchors, with no stiffness at all.
+//
+// A breadth-first search counts each chunk's joints from an anchor. From the farthest inward, a
+// chunk shares all that it carries among its joints to nearer chunks, by area. Moments are carried
+// too, so the forces balance, and they are exact wherever there is only one way to the ground.
+// Joints between chunks at the same distance carry nothing.
+
+#include "algorithms/stress/stress.h"
+#include "algorithms/stress/wrench.h"
+
+#include <string.h>
+
+enum { UNREACHED = INT32_MAX };
+
+typedef struct {
+    rbl_memory *memory;
+    const rbl_standing *standing;
+    rbl_indices footings; // joints to anchors
+    uint32_t *distances, *queue;
+    rbl_wrench *carried;
+} load_path;
+
+static rbl_status create(const rbl_standing *standing, const rbl_context *context, void **state) {
+    const rbl_structure *structure = standing->structure;
+    rbl_memory *memory = context->memory;
+    load_path *self = *state = RBL_NEW(memory, load_path, 1);
+    if (!self) {
+        return RBL_OUT_OF_MEMORY;
+    }
+    *self = (load_path){memory, standing,
+                        .distances = RBL_NEW(memory, uint32_t, structure->chunk_count),
+                        .queue = RBL_NEW(memory, uint32_t, structure->chunk_count),
+                        .carried = RBL_NEW(memory, rbl_wrench, structure->chunk_count)};
+    bool ready = self->distances && self->queue && self->carried;
+    for (uint32_t j = 0; ready && j < structure->joint_count; j++) {
+        const rbl_joint *joint = &structure->joints[j];
+        const bool footing =
+            structure->chunks[joint->a].anchored != structure->chunks[joint->b].anchored;
+        ready = !footing || RBL_PUSH(memory, self->footings, j);
+    }
+    return ready ? RBL_OK : RBL_OUT_OF_MEMORY;
+}
+
+// Returns the length of the queue.
+static uint32_t measure_distances(load_path *self) {
+    const rbl_standing *standing = self->standing;
+    const rbl_structure *structure = standing->structure;
+    for (uint32_t i = 0; i < structure->chunk_count; i++) {
+        self->distances[i] = structure->chunks[i].anchored ? 0 : UNREACHED;
+    }
+    uint32_t count = 0;
+    for (size_t i = 0; i < self->footings.count; i++) {
+        const rbl_joint *joint = &structure->joints[self->footings.items[i]];
+        const uint32_t chunk = self->distances[joint->a] == 0 ? joint->b : joint->a;
+        if (standing->holds[self->footings.items[i]] && self->distances[chunk] == UNREACHED) {
+            self->distances[chunk] = 1;
+            self->queue[count++] = chunk;
+        }
+    }
+    for (uint32_t next = 0; next < count; next++) {
+        const uint32_t chunk = self->queue[next];
+        for (uint32_t k = standing->first_end[chunk]; k < standing->first_end[chunk + 1]; k++) {
+            const rbl_joint_end end = standing->ends[k];
+            if (standing->holds[end.joint] && self->distances[end.other] == UNREACHED) {
+                self->distances[end.other] = self->distances[chunk] + 1;
+                self->queue[count++] = end.other;
+            }
+        }
+    }
+    return count;
+}
+
+static bool leads_down(const load_path *self, uint32_t chunk, rbl_joint_end end) {
+    return self->standing->holds[end.joint] && self->distances[end.other] < self->distances[chunk];
+}
+
+// The load is taken about the middle of the supporting faces, so only what is off that middle
+// bends them.
+static void hand_on(load_path *self, uint32_t chunk, rbl_wrench *forces) {
+    const rbl_standing *standing = self->standing;
+    const rbl_structure *structure = standing->structure;
+    const rbl_vec3 centre = structure->chunks[chunk].centre;
+    double area = 0;
+    rbl_vec3 arm = {0};
+    for (uint32_t k = standing->first_end[chunk]; k < standing->first_end[chunk + 1]; k++) {
+        if (leads_down(self, chunk, standing->ends[k])) {
+            const rbl_joint *joint = &structure->joints[standing->ends[k].joint];
+            area += joint->section.area;
+            arm = rbl_vec3_step(arm, rbl_vec3_sub(centre, joint->centre), joint->section.area);
+        }
+    }
+    const rbl_wrench load = rbl_wrench_about(self->carried[chunk], rbl_vec3_scale(arm, 1 / area));
+    for (uint32_t k = standing->first_end[chunk]; k < standing->first_end[chunk + 1]; k++) {
+        const rbl_joint_end end = standing->ends[k];
+        if (leads_down(self, chunk, end)) {
+            const rbl_joint *joint = &structure->joints[end.joint];
+            const double share = joint->section.area / area;
+            const rbl_vec3 below = rbl_vec3_sub(joint->centre, structure->chunks[end.other].centre);
+            forces[end.joint] =
+                rbl_wrench_step((rbl_wrench){0}, load, joint->b == chunk ? share : -share);
+            self->carried[end.other] =
+                rbl_wrench_step(self->carried[end.other], rbl_wrench_about(load, below), share);
+        }
+    }
+}
+
+static rbl_status solve(void *state, rbl_stress_answer *answer) {
+    load_path *self = state;
+    const rbl_structure *structure = self->standing->structure;
+    memcpy(self->carried, self->standing->loads, structure->chunk_count * sizeof *self->carried);
+    memset(answer->forces, 0, structure->joint_count * sizeof *answer->forces);
+    for (uint32_t place = measure_distances(self); place-- > 0;) {
+        hand_on(self, self->queue[place], answer->forces);
+    }
+    answer->converged = true;
+    return RBL_OK;
+}
+
+static void destroy(void *state) {
+    load_path *self = state;
+    RBL_FREE(self->memory, self->footings.items, self->distances, self->queue, self->carried, self);
+}
+
+const rbl_stress_algorithm rbl_stress_load_path = {
+    .about = {.name = "load-path", .summary = "passes weight along the graph toward the anchors"},
+    .create = create,
+    .solve = solve,
+    .destroy = destroy,
+};

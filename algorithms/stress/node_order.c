@@ -1,0 +1,83 @@
+#include "algorithms/stress/node_order.h"
+
+#include "algorithms/core/box.h"
+
+enum { AXIS_BITS = 20, DIGIT_BITS = 10, DIGITS = 1 << DIGIT_BITS };
+
+typedef struct {
+    uint64_t key;
+    uint32_t chunk;
+} keyed;
+
+// Longest first. Of sides within a tenth of each other, the later axis counts as the longer.
+static void rank_axes(rbl_box box, uint32_t axes[3]) {
+    const rbl_vec3 size = rbl_box_size(box);
+    static const uint32_t SWAPS[] = {0, 1, 0};
+    for (size_t i = 0; i < 3; i++) {
+        uint32_t *pair = &axes[SWAPS[i]];
+        if (rbl_vec3_at(size, pair[1]) > 1.1 * rbl_vec3_at(size, pair[0])) {
+            const uint32_t longer = pair[1];
+            pair[1] = pair[0];
+            pair[0] = longer;
+        }
+    }
+}
+
+// An even number of passes leaves the result in `items`.
+static void radix_sort(keyed *items, keyed *spare, uint32_t count) {
+    for (uint32_t shift = 0; shift < 3 * AXIS_BITS; shift += DIGIT_BITS) {
+        uint32_t starts[DIGITS + 1] = {0};
+        for (uint32_t i = 0; i < count; i++) {
+            starts[(items[i].key >> shift) % DIGITS + 1]++;
+        }
+        for (uint32_t digit = 0; digit < DIGITS; digit++) {
+            starts[digit + 1] += starts[digit];
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            spare[starts[(items[i].key >> shift) % DIGITS]++] = items[i];
+        }
+        keyed *sorted = spare;
+        spare = items;
+        items = sorted;
+    }
+}
+
+bool rbl_order_nodes(const rbl_standing *standing, uint32_t *chunks, uint32_t *count) {
+    const rbl_structure *structure = standing->structure;
+    rbl_box box = RBL_EMPTY_BOX;
+    *count = 0;
+    for (uint32_t i = 0; i < structure->chunk_count; i++) {
+        if (rbl_is_free(standing, i)) {
+            box = rbl_box_with(box, structure->chunks[i].centre);
+            chunks[(*count)++] = i;
+        }
+    }
+    keyed *items = RBL_NEW(standing->memory, keyed, 2 * (size_t)*count);
+    if (!items) {
+        return false;
+    }
+    uint32_t axes[] = {2, 1, 0};
+    rank_axes(box, axes);
+
+    // The odd scale and offset keep the planes of a lattice off the steps between keys.
+    const double longest = rbl_vec3_reach(rbl_box_size(box));
+    const double scale = longest > 0 ? 0.987654321 * (1 << AXIS_BITS) / longest : 0;
+    bool sorted = true;
+    for (uint32_t i = 0; i < *count; i++) {
+        const rbl_vec3 offset = rbl_vec3_sub(structure->chunks[chunks[i]].centre, box.low);
+        items[i].chunk = chunks[i];
+        for (size_t k = 0; k < 3; k++) {
+            const uint32_t place = (uint32_t)(rbl_vec3_at(offset, axes[k]) * scale + 0.37);
+            items[i].key = items[i].key << AXIS_BITS | place;
+        }
+        sorted &= i == 0 || items[i - 1].key <= items[i].key;
+    }
+    if (!sorted) {
+        radix_sort(items, items + *count, *count);
+        for (uint32_t i = 0; i < *count; i++) {
+            chunks[i] = items[i].chunk;
+        }
+    }
+    rbl_free(standing->memory, items);
+    return true;
+}

@@ -1,0 +1,126 @@
+#include "algorithms/stress/stress.h"
+
+#include "algorithms/stress/overloads.h"
+
+const rbl_stress_algorithm *rbl_stress_algorithm_at(size_t index) {
+    static const rbl_stress_algorithm *const ALGORITHMS[] = {
+        &rbl_stress_load_path, &rbl_stress_impulse,   &rbl_stress_min_norm,
+        &rbl_stress_jacobi_cg, &rbl_stress_multigrid,
+    };
+    return index < RBL_COUNT(ALGORITHMS) ? ALGORITHMS[index] : NULL;
+}
+
+rbl_status rbl_stress_open(rbl_stress_solver *solver, const rbl_stress_algorithm *algorithm,
+                           const rbl_structure *structure, const rbl_context *context) {
+    *solver = (rbl_stress_solver){.algorithm = algorithm, .context = *context};
+    if (!algorithm->create) {
+        return RBL_UNSUPPORTED;
+    }
+    if (!rbl_structure_is_valid(structure, context->threads)) {
+        return RBL_INVALID;
+    }
+    rbl_memory *memory = context->memory;
+    rbl_stress_answer *answer = &solver->answer;
+    answer->forces = RBL_NEW(memory, rbl_wrench, structure->joint_count);
+    answer->motions =
+        algorithm->elastic ? RBL_NEW(memory, rbl_motion, structure->chunk_count) : NULL;
+    solver->failures =
+        RBL_NEW(memory, uint8_t, (size_t)structure->joint_count + structure->chunk_count);
+    if (!answer->forces || (algorithm->elastic && !answer->motions) || !solver->failures) {
+        return RBL_OUT_OF_MEMORY;
+    }
+    const rbl_status status = rbl_standing_init(&solver->standing, structure, context);
+    return status == RBL_OK ? algorithm->create(&solver->standing, context, &solver->state)
+                            : status;
+}
+
+static bool all_below(const uint32_t *indices, uint32_t count, uint32_t limit) {
+    bool below = true;
+    for (uint32_t i = 0; i < count; i++) {
+        below &= indices[i] < limit;
+    }
+    return below;
+}
+
+static bool damage_is_valid(const rbl_structure *structure, const rbl_stress_damage *damage) {
+    return all_below(damage->joints, damage->joint_count, structure->joint_count) &&
+           all_below(damage->chunks, damage->chunk_count, structure->chunk_count);
+}
+
+static bool frame_is_valid(const rbl_structure *structure, const rbl_stress_frame *frame) {
+    bool valid = damage_is_valid(structure, &frame->damage) &&
+                 (!frame->recorded || damage_is_valid(structure, frame->recorded));
+    for (uint32_t i = 0; i < frame->load_count; i++) {
+        const rbl_stress_load *load = &frame->loads[i];
+        const rbl_vec3 sum = rbl_vec3_add(load->wrench.force, load->wrench.moment);
+        valid &= load->chunk < structure->chunk_count && isfinite(sum.x + sum.y + sum.z);
+    }
+    return valid;
+}
+
+static void inflict(rbl_standing *standing, const rbl_stress_damage *damage) {
+    for (uint32_t i = 0; i < damage->joint_count; i++) {
+        rbl_standing_part_joint(standing, damage->joints[i]);
+    }
+    for (uint32_t i = 0; i < damage->chunk_count; i++) {
+        rbl_standing_remove_chunk(standing, damage->chunks[i]);
+    }
+}
+
+static void break_overloads(rbl_standing *standing, const rbl_overloads *overloads) {
+    for (size_t i = 0; i < overloads->joints.count; i++) {
+        rbl_standing_part_joint(standing, overloads->joints.items[i]);
+    }
+    for (size_t i = 0; i < overloads->debris.count; i++) {
+        rbl_standing_remove_chunk(standing, overloads->debris.items[i].chunk);
+    }
+}
+
+static rbl_status solve(rbl_stress_solver *solver) {
+    rbl_standing *standing = &solver->standing;
+    for (size_t i = 0; i < standing->lost_joints.count; i++) {
+        solver->answer.forces[standing->lost_joints.items[i]] = (rbl_wrench){0};
+    }
+    const rbl_status status = solver->algorithm->solve(solver->state, &solver->answer);
+    rbl_standing_forget_changes(standing);
+    return status == RBL_OK ? rbl_find_overloads(solver) : status;
+}
+
+rbl_status rbl_stress_step(rbl_stress_solver *solver, const rbl_stress_frame *frame) {
+    rbl_standing *standing = &solver->standing;
+    if (!frame_is_valid(standing->structure, frame)) {
+        return RBL_INVALID;
+    }
+
+    // The first step keeps what fell when the solver was opened.
+    if (solver->solved || solver->answer.converged) {
+        standing->fallen.count = standing->group_ends.count = 0;
+    }
+    inflict(standing, &frame->damage);
+    for (uint32_t i = 0; i < frame->load_count; i++) {
+        rbl_standing_set_load(standing, frame->loads[i].chunk, frame->loads[i].wrench);
+    }
+    rbl_status status = rbl_standing_drop(standing);
+    solver->solved = rbl_has_changed(standing) || !solver->answer.converged;
+    solver->answer.iterations = 0;
+    status = status == RBL_OK && solver->solved ? solve(solver) : status;
+    if (status != RBL_OK) {
+        return status;
+    }
+    if (frame->recorded) {
+        inflict(standing, frame->recorded);
+    } else {
+        break_overloads(standing, &solver->overloads);
+    }
+    return rbl_standing_drop(standing);
+}
+
+void rbl_stress_close(rbl_stress_solver *solver) {
+    if (solver->state) {
+        solver->algorithm->destroy(solver->state);
+    }
+    RBL_FREE(solver->context.memory, solver->answer.forces, solver->answer.motions,
+             solver->failures, solver->overloads.joints.items, solver->overloads.debris.items);
+    rbl_standing_release(&solver->standing);
+    *solver = (rbl_stress_solver){0};
+}

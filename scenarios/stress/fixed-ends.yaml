@@ -1,0 +1,8 @@
+description: "A beam of 40 m held at both ends, where its moment is wL²/12."
+family: stress
+structure: {blocks: cases/fixed-ends.csv}
+material: {density: 2400}
+breakable: false
+expect:
+  reaction: {value: 941760, within: 1e-5}
+  max_moment: {value: 3139200, within: 5e-3}

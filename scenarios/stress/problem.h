@@ -1,0 +1,18 @@
+// From a scenario's settings to a structure and what is done to it.
+#ifndef RBL_SCENARIOS_STRESS_PROBLEM_H
+#define RBL_SCENARIOS_STRESS_PROBLEM_H
+
+#include "scenarios/stress/script.h"
+
+typedef struct {
+    rbl_building *building;
+    rbl_structure structure; // of the building
+    rbl_script script;
+    bool breakable;
+} rbl_stress_problem;
+
+rbl_stress_problem *rbl_stress_problem_new(const rbl_settings *settings, GError **error);
+void rbl_stress_problem_free(rbl_stress_problem *problem);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(rbl_stress_problem, rbl_stress_problem_free)
+
+#endif
