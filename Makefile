@@ -7,7 +7,7 @@
 # make format     reformat the source
 # make clean
 #
-# WITHOUT='vigra voro++' leaves peers out. CC, CXX, CFLAGS and LDFLAGS work as usual.
+# WITHOUT='vigra voro++ cholmod' leaves peers out. CC, CXX, CFLAGS and LDFLAGS work as usual.
 
 BUILD ?= build
 CFLAGS ?= -O3 -g
@@ -40,6 +40,15 @@ ifneq ($(HAVE_VORO),)
 PEER_FLAGS += -DRBL_HAVE_VORO
 PEER_WRAPPERS += algorithms/voronoi/peers/voro_cells.cpp
 PEER_LIBS += -lvoro++ -lstdc++
+endif
+
+ifeq ($(filter cholmod,$(WITHOUT)),)
+HAVE_CHOLMOD := $(shell pkg-config --exists openblas 2>/dev/null && \
+    $(CC) -E -x c -include suitesparse/cholmod.h /dev/null >/dev/null 2>&1 && echo 1)
+endif
+ifneq ($(HAVE_CHOLMOD),)
+PEER_FLAGS += -DRBL_HAVE_CHOLMOD
+PEER_LIBS += $(shell pkg-config --libs openblas) -lcholmod
 endif
 
 # Flags -------------------------------------------------------------------------------------------

@@ -1,3 +1,4 @@
+#include "harness/stress/family.h"
 #include "harness/voronoi/family.h"
 #include "harness/voxel/family.h"
 
@@ -5,6 +6,7 @@ const rbl_family *const *rbl_families(void) {
     static const rbl_family *const FAMILIES[] = {
         &rbl_voxel_family,
         &rbl_voronoi_family,
+        &rbl_stress_family,
         NULL,
     };
     return FAMILIES;

@@ -25,6 +25,11 @@ typedef struct {
 
 typedef struct rbl_meter rbl_meter;
 
+#define RBL_HISTORY "history/"
+
+// A problem's snapshot may list, under this name, the steps that a film should show.
+#define RBL_FILM_STEPS "film_steps"
+
 // One pass of one algorithm over one scenario, in a process of its own.
 typedef struct {
     const rbl_scenario *scenario;
@@ -38,6 +43,9 @@ typedef struct {
 
     // Where a judged pass leaves its snapshots. `problem` is NULL once one is stored.
     rbl_record *problem, *outcome;
+
+    // In a timed pass of a family that replays: the stored problem's fields under RBL_HISTORY.
+    const rbl_record *history;
 } rbl_job;
 
 // What to draw: the state after `end` steps, marking what happened from step `begin` on.
@@ -46,6 +54,8 @@ typedef struct {
     const rbl_record *outcome; // NULL for the problem as given
     size_t begin, end;
     double progress; // through a film, from 0 to 1; 1 in a still picture
+    bool film;
+    const char *subject; // one of the family's `pictures`, or NULL for the usual one
 } rbl_moment;
 
 typedef struct {
@@ -59,6 +69,8 @@ typedef struct {
     const rbl_metric *metrics;
     size_t metric_count;
     const char *error_metric; // scores approximate algorithms, lower being better; or NULL
+    bool bursty;              // most steps are idle, so it is ranked by step_p99_ms, not step_ms
+    bool replays;             // timed passes need what a judged pass worked out: see rbl_job
 
     // The algorithms in turn, then NULL. The position fixes the colour and marker in charts.
     const rbl_about *(*algorithm_at)(size_t index);
@@ -70,6 +82,8 @@ typedef struct {
     // `draw` may be called from several threads.
     bool (*draw)(const rbl_moment *moment, rbl_scene *scene);
     bool (*export_files)(const rbl_moment *moment, const char *format, GArray *files);
+    const char *given_heading;   // of a picture's first panel; NULL for "as given"
+    const char *const *pictures; // further subjects, of outcomes alone; NULL-terminated, or NULL
     const char *const *export_formats; // NULL-terminated; the first is the default
     bool moves; // `draw` shows motion as `progress` grows, so even one step makes a film
 } rbl_family;

@@ -10,13 +10,9 @@ static const rbl_key RUN_KEYS[] = {
     {0},
 };
 
-static const char *const COLUMNS[] = {"setup_ms", "step_ms", "step_p99_ms", "step_max_ms",
-                                      "total_ms", "peak_mb", NULL};
-
 static const rbl_key TARGET_KEYS[] = {
     [RBL_TARGET_NAME] = {"name", .type = RBL_KEY_TEXT, .required = true},
-    [RBL_TARGET_COLUMN] = {"column", .type = RBL_KEY_CHOICE, .choices = COLUMNS,
-                           .fallback = "step_ms"},
+    [RBL_TARGET_COLUMN] = {"column", .type = RBL_KEY_TEXT, .fallback = "step_ms"},
     [RBL_TARGET_AT_LEAST] = {"at_least", .type = RBL_KEY_REAL, .max = 1e15},
     [RBL_TARGET_AT_MOST] = {"at_most", .type = RBL_KEY_REAL, .max = 1e15},
     [RBL_TARGET_OF] = {"of.scenario", .type = RBL_KEY_TEXT, .required = true},

@@ -68,13 +68,14 @@ FUZZERS := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZED_OBJECTS := $(call objects,$(LIBRARY_SOURCES) \
     $(filter-out scenarios/builtin.c,$(call find,scenarios,*.c)))
 FUZZ_SEEDS_vox := $(wildcard tests/data/*.vox)
-FUZZ_SEEDS_points := $(filter %.csv,$(BUILTIN_FILES))
+FUZZ_SEEDS_points := $(wildcard scenarios/voronoi/cases/*.csv)
+FUZZ_SEEDS_blocks := $(wildcard scenarios/stress/cases/*.csv)
 FUZZ_SEEDS_mesh := $(FUZZ_SEEDS_vox)
 FUZZ_SEEDS_scenario := $(BUILTINS) $(wildcard tests/data/*.yaml)
 
 fuzz:
 	@tools/packages.sh install build fuzz
-	@$(SANITIZER_OPTIONS) $(SUBMAKE) BUILD=$(BUILD)/fuzz CC=clang WITHOUT='vigra voro++' \
+	@$(SANITIZER_OPTIONS) $(SUBMAKE) BUILD=$(BUILD)/fuzz CC=clang WITHOUT='vigra voro++ cholmod' \
 	    CFLAGS='-O1 -g -fsanitize=fuzzer-no-link $(SANITIZERS)' run-fuzzers
 
 run-fuzzers: $(FUZZERS:%=$(BUILD)/%.fuzzed)

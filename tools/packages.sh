@@ -4,8 +4,8 @@
 # Ubuntu, and elsewhere says so too. A missing peer is never fatal.
 set -eu
 
-# group, Debian package, then how to tell that it is there: a command, a pkg-config module, a
-# C++ header, a font, or one of clang's runtime libraries.
+# group or group:peer, Debian package, then how to tell that it is there: a command, a pkg-config
+# module, a header, a font, or one of clang's runtime libraries.
 needs() {
     cat <<END
 build gcc command ${CC:-cc}
@@ -22,8 +22,10 @@ build libcsv-dev c-header csv.h
 build libassimp-dev module assimp
 build libqhull-dev module qhull_r
 peers g++ command ${CXX:-c++}
-peers libvigraimpex-dev c++-header vigra/config_version.hxx
-peers voro++-dev c++-header voro++/config.hh
+peers:vigra libvigraimpex-dev c++-header vigra/config_version.hxx
+peers:voro++ voro++-dev c++-header voro++/config.hh
+peers:cholmod libsuitesparse-dev c-header suitesparse/cholmod.h
+peers:cholmod libopenblas-dev module openblas
 figures gnuplot-nox command gnuplot
 figures fontconfig command fc-match
 figures fonts-dejavu-core font sans
@@ -58,10 +60,9 @@ is_there() {
 # Prints the packages that the given groups lack, on one line.
 missing() {
     needs | while read -r group package kind name; do
-        # A peer's header lies in a folder of its name.
-        case "$group ${WITHOUT:-} " in peers*" ${name%%/*} "*) continue ;; esac
+        case " ${WITHOUT:-} " in *" ${group#*:} "*) continue ;; esac
         case " $* " in
-        *" $group "*) is_there "$kind" "$name" </dev/null || echo "$package" ;;
+        *" ${group%:*} "*) is_there "$kind" "$name" </dev/null || echo "$package" ;;
         esac
     done | sort -u | tr '\n' ' ' | sed 's/ $//'
 }

@@ -26,6 +26,9 @@ typedef struct {
     const char *library;         // a peer's library and version
     const char *missing_package; // set when a peer was not built; its functions are then NULL
 
+    // What a peer's library runs on, if that is only known once it is loaded. May be NULL.
+    const char *(*loaded_library)(void);
+
     const rbl_option *options;
     size_t option_count;
 

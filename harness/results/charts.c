@@ -15,6 +15,14 @@ static char *series_name(const rbl_row *row) {
                              : g_strdup_printf("%s, %d threads", row->label, row->threads);
 }
 
+static const char *ranked_step(const rbl_group *group) {
+    return group->ranked_by == RBL_STEP_MS ? "median step" : "99th-percentile step";
+}
+
+static rbl_chart_axis step_axis(const rbl_group *group) {
+    return (rbl_chart_axis){g_strconcat(ranked_step(group), " time (ms)", NULL), RBL_SCALE_LOG};
+}
+
 static rbl_series *series_for(rbl_chart *chart, const rbl_row *row) {
     g_autofree char *name = series_name(row);
     return rbl_chart_series(chart, name, row->position);
@@ -80,8 +88,9 @@ static rbl_chart *steps_chart(const rbl_group *group) {
 }
 
 static rbl_chart *threads_chart(const rbl_group *group) {
-    rbl_chart *chart =
-        rbl_chart_new(RBL_CHART_LINES, group->title, "Speed-up of the median step with threads");
+    g_autofree char *subtitle =
+        g_strdup_printf("Speed-up of the %s with threads", ranked_step(group));
+    rbl_chart *chart = rbl_chart_new(RBL_CHART_LINES, group->title, subtitle);
     chart->x = (rbl_chart_axis){g_strdup("threads"), RBL_SCALE_AT_POINTS};
     int32_t fewest = 0;
     int32_t most = 0;
@@ -98,12 +107,11 @@ static rbl_chart *threads_chart(const rbl_group *group) {
         if (points->len == 0) {
             rbl_points_add(points, (rbl_point){fewest, 1, NAN, NAN});
         }
-        const rbl_ratio ratio = rbl_row_ratio(base, row, RBL_STEP_MS);
+        const rbl_ratio ratio = rbl_row_ratio(base, row, group->ranked_by);
         const rbl_estimate gain = ratio.estimate;
         if (!ratio.paired) {
             g_free(chart->subtitle);
-            chart->subtitle =
-                g_strdup("Speed-up of the median step with threads (not all timed in one run)");
+            chart->subtitle = g_strconcat(subtitle, " (not all timed in one run)", NULL);
         }
         rbl_points_add(points, (rbl_point){row->threads, gain.value, gain.low, gain.high});
     }
@@ -147,7 +155,7 @@ static rbl_chart *error_chart(const rbl_group *group) {
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(rbl_point));
     for (guint i = 0; i < group->rows->len; i++) {
         const rbl_row *row = rbl_group_row(group, i);
-        const rbl_estimate time = row->estimates[RBL_STEP_MS];
+        const rbl_estimate time = row->estimates[group->ranked_by];
         const rbl_point point = {time.value, rbl_row_metric(row, metric, &unit), time.low,
                                  time.high};
         if (row->repeats > 0 && isfinite(point.y) && fewest_threads(group, i) == row) {
@@ -155,7 +163,7 @@ static rbl_chart *error_chart(const rbl_group *group) {
             rbl_points_add(all, point);
         }
     }
-    chart->x = (rbl_chart_axis){g_strdup("median step time (ms)"), RBL_SCALE_LOG};
+    chart->x = step_axis(group);
     chart->y = (rbl_chart_axis){g_strdup_printf(*unit ? "%s (%s)" : "%s%s", metric, unit),
                                 RBL_SCALE_LOG_WITH_ZERO};
     add_pareto_front(chart, all);
@@ -173,18 +181,19 @@ static void add_to_growth(GPtrArray *charts, GHashTable *by_name, const rbl_grou
     g_autofree char *name = g_strconcat(key, "\n", g_strchomp(title->str), NULL);
     rbl_chart *chart = g_hash_table_lookup(by_name, name);
     if (!chart) {
-        g_autofree char *subtitle = g_strconcat("Growth of the median step with ", key, NULL);
+        g_autofree char *subtitle =
+            g_strdup_printf("Growth of the %s with %s", ranked_step(group), key);
         chart = rbl_chart_new(RBL_CHART_LINES, title->str, subtitle);
         chart->x =
             (rbl_chart_axis){g_strdup_printf(*field->unit ? "%s (%s)" : "%s%s", key, field->unit),
                              RBL_SCALE_AT_POINTS};
-        chart->y = (rbl_chart_axis){g_strdup("median step time (ms)"), RBL_SCALE_LOG};
+        chart->y = step_axis(group);
         g_ptr_array_add(charts, chart);
         g_hash_table_insert(by_name, g_strdup(name), chart);
     }
     for (guint i = 0; i < group->rows->len; i++) {
         const rbl_row *row = rbl_group_row(group, i);
-        const rbl_estimate time = row->estimates[RBL_STEP_MS];
+        const rbl_estimate time = row->estimates[group->ranked_by];
         if (row->repeats > 0 && fewest_threads(group, i) == row) {
             rbl_points_add(series_for(chart, row)->points,
                            (rbl_point){value, time.value, time.low, time.high});

@@ -9,6 +9,7 @@ enum {
     FILM_PIXELS = 1000,
     FILM_PANEL_PIXELS = 420,
     MOST_FRAMES = 25,
+    MOST_CHOSEN_FRAMES = 64,
     MOST_PANELS = 12
 };
 
@@ -100,23 +101,27 @@ static char *heading_of(const outcome *shown) {
         g_string_append(heading, shown->labels->len > 1 ? ": the same outcome" : ""), FALSE);
 }
 
-// A still picture starts with the problem as given; a film's frame has the outcomes alone.
-static rbl_picture *compose(const snapshots *set, rbl_view view, rbl_moment when, bool still) {
-    const size_t count = MIN(set->outcomes->len + (size_t)still, MOST_PANELS);
-    if (count < set->outcomes->len + (size_t)still) {
+// The usual still picture starts with the problem as given; all others have the outcomes alone.
+static rbl_picture *compose(const snapshots *set, rbl_view view, rbl_moment when) {
+    const size_t given = !when.film && !when.subject;
+    const size_t count = MIN(set->outcomes->len + given, MOST_PANELS);
+    if (count < set->outcomes->len + given) {
         rbl_warn("%s: only the first %zu panels are drawn", set->group->title, count);
     }
+    const char *first = set->family->given_heading ? set->family->given_heading : "as given";
     g_autoptr(rbl_picture) picture = rbl_picture_new(set->group->title, count);
     bool drawn = true;
 #pragma omp parallel for schedule(dynamic) reduction(&& : drawn) num_threads(2)
     for (size_t i = 0; i < count; i++) {
-        const outcome *shown = still && i == 0 ? NULL : outcome_at(set, i - (size_t)still);
-        const rbl_moment moment = {set->problem, shown ? shown->record : NULL, when.begin,
-                                   shown ? when.end : 0, when.progress};
-        g_autoptr(rbl_scene) scene = rbl_scene_new(view, still ? PICTURE_PIXELS : FILM_PIXELS);
+        const outcome *shown = i < given ? NULL : outcome_at(set, i - given);
+        rbl_moment moment = when;
+        moment.problem = set->problem;
+        moment.outcome = shown ? shown->record : NULL;
+        moment.end = shown ? when.end : 0;
+        g_autoptr(rbl_scene) scene = rbl_scene_new(view, when.film ? FILM_PIXELS : PICTURE_PIXELS);
         drawn = drawn && set->family->draw(&moment, scene);
         if (drawn) {
-            g_autofree char *heading = shown ? heading_of(shown) : g_strdup("as given");
+            g_autofree char *heading = shown ? heading_of(shown) : g_strdup(first);
             rbl_picture_set_panel(picture, i, heading, scene);
         }
     }
@@ -127,15 +132,21 @@ static void free_image(gpointer image) { cairo_surface_destroy(image); }
 
 static bool write_film(const snapshots *set, rbl_view view, const char *path, GError **error) {
     g_autoptr(GPtrArray) frames = g_ptr_array_new_with_free_func(free_image);
-    const size_t count = set->family->moves ? MOST_FRAMES : CLAMP(set->steps, 1, MOST_FRAMES);
+    const rbl_field *listed = rbl_record_find(set->problem, RBL_FILM_STEPS, RBL_U32, 1);
+    const uint32_t *chosen = listed && listed->shape.extent[0] > 0 ? rbl_field_data(listed) : NULL;
+    const size_t count = chosen               ? MIN(listed->shape.extent[0], MOST_CHOSEN_FRAMES)
+                         : set->family->moves ? MOST_FRAMES
+                                              : CLAMP(set->steps, 1, MOST_FRAMES);
 
     // The first frame is before any step, and the last is after all have settled.
     size_t begin = 0;
     for (size_t frame = 0; frame <= count + 1; frame++) {
-        const size_t end = (MIN(frame, count) * set->steps + count - 1) / count;
+        const size_t shot = MIN(frame, count);
+        const size_t end =
+            chosen && shot > 0 ? chosen[shot - 1] : (shot * set->steps + count - 1) / count;
         const rbl_moment when = {
-            .begin = begin, .end = end, .progress = (double)MIN(frame, count) / (double)count};
-        g_autoptr(rbl_picture) picture = compose(set, view, when, false);
+            .begin = begin, .end = end, .progress = (double)shot / (double)count, .film = true};
+        g_autoptr(rbl_picture) picture = compose(set, view, when);
         if (!picture) {
             return refuse_snapshot(set, error);
         }
@@ -145,21 +156,33 @@ static bool write_film(const snapshots *set, rbl_view view, const char *path, GE
     return rbl_film_write(frames, path, error);
 }
 
+static bool write_still(const snapshots *set, const char *subject, rbl_format format, rbl_view view,
+                        rbl_gallery *gallery, GError **error) {
+    g_autofree char *ending = g_strconcat(".", rbl_format_name(format), NULL);
+    const char *path = rbl_gallery_add(
+        gallery, rbl_gallery_name(gallery, set->group->title, subject ? subject : "picture"),
+        ending);
+    g_autoptr(rbl_picture) picture =
+        compose(set, view, (rbl_moment){.end = set->steps, .progress = 1, .subject = subject});
+    return picture ? rbl_picture_write(picture, path, format, error) : refuse_snapshot(set, error);
+}
+
 static bool render_case(const snapshots *set, rbl_format format, rbl_view view,
                         rbl_gallery *gallery, GError **error) {
     const bool film = format == RBL_GIF;
     if (!set->problem || !set->family->draw || (film && set->outcomes->len == 0)) {
         return true;
     }
-    g_autofree char *ending = g_strconcat(".", rbl_format_name(format), NULL);
-    const char *path = rbl_gallery_add(
-        gallery, rbl_gallery_name(gallery, set->group->title, film ? "film" : "picture"), ending);
     if (film) {
-        return write_film(set, view, path, error);
+        const char *name = rbl_gallery_name(gallery, set->group->title, "film");
+        return write_film(set, view, rbl_gallery_add(gallery, name, ".gif"), error);
     }
-    g_autoptr(rbl_picture) picture =
-        compose(set, view, (rbl_moment){.end = set->steps, .progress = 1}, true);
-    return picture ? rbl_picture_write(picture, path, format, error) : refuse_snapshot(set, error);
+    bool fine = write_still(set, NULL, format, view, gallery, error);
+    const char *const *subject = set->outcomes->len > 0 ? set->family->pictures : NULL;
+    for (; fine && subject && *subject; subject++) {
+        fine = write_still(set, *subject, format, view, gallery, error);
+    }
+    return fine;
 }
 
 bool rbl_outcomes_render(const rbl_results *results, rbl_format format, rbl_view view,

@@ -46,8 +46,9 @@ typedef struct {
     char *id;
     rbl_record *record;
     const char *family, *scenario, *params;
-    char *title;  // "family/scenario params"
-    GArray *rows; // of rbl_row
+    char *title;           // "family/scenario params"
+    GArray *rows;          // of rbl_row
+    rbl_measure ranked_by; // RBL_STEP_MS or RBL_STEP_P99_MS; speed-ups are by it too
 } rbl_group;
 
 typedef struct {

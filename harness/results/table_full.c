@@ -73,7 +73,8 @@ static void put_interval(line *at, const char *name, rbl_estimate estimate) {
 
 static void put_speedup(line *at, const rbl_group *group, const rbl_row *row, const char *name) {
     const rbl_row *baseline = row->repeats ? rbl_group_baseline(group, name) : NULL;
-    const rbl_ratio ratio = rbl_row_ratio(baseline ? baseline : &(rbl_row){0}, row, RBL_STEP_MS);
+    const rbl_ratio ratio =
+        rbl_row_ratio(baseline ? baseline : &(rbl_row){0}, row, group->ranked_by);
     put_text(at, "baseline", baseline ? baseline->label : "");
     put_number(at, "baseline_threads", baseline ? (double)baseline->threads : NAN);
     put_number(at, "speedup", ratio.estimate.value);

@@ -1,4 +1,4 @@
-// The table for people: each case's `ok` trials ranked by median step, then the others.
+// The table for people: each case's `ok` trials ranked by speed, then the others.
 
 #include "harness/results/table.h"
 
@@ -6,11 +6,12 @@
 
 #include <math.h>
 
-static gint compare_speed(gconstpointer a, gconstpointer b) {
+static gint compare_speed(gconstpointer a, gconstpointer b, gpointer by) {
+    const rbl_measure measure = *(const rbl_measure *)by;
     const rbl_row *first = *(const rbl_row *const *)a;
     const rbl_row *second = *(const rbl_row *const *)b;
-    const double one = first->repeats ? first->estimates[RBL_STEP_MS].value : INFINITY;
-    const double other = second->repeats ? second->estimates[RBL_STEP_MS].value : INFINITY;
+    const double one = first->repeats ? first->estimates[measure].value : INFINITY;
+    const double other = second->repeats ? second->estimates[measure].value : INFINITY;
     return (one > other) - (one < other);
 }
 
@@ -63,7 +64,7 @@ static char *show_speedup(builder *table, const rbl_row *row) {
     if (!baseline || row->repeats == 0 || baseline == row) {
         return g_strdup(baseline == row ? "baseline" : "");
     }
-    const rbl_ratio ratio = rbl_row_ratio(baseline, row, RBL_STEP_MS);
+    const rbl_ratio ratio = rbl_row_ratio(baseline, row, table->group->ranked_by);
     table->any_unpaired |= !ratio.paired;
     g_autofree char *text =
         rbl_ratio_is_tie(ratio) ? g_strdup("tie") : show_interval(ratio.estimate, "x");
@@ -116,18 +117,37 @@ static void fill(builder *table) {
         const rbl_row *row = rbl_group_row(table->group, i);
         g_array_append_val(ranked, row);
     }
-    g_array_sort(ranked, compare_speed);
+    rbl_measure measure = table->group->ranked_by;
+    g_array_sort_with_data(ranked, compare_speed, &measure);
 
     // A trial shares a rank with the first of that rank if the two tie.
     guint leader = 0;
     for (guint i = 0; i < ranked->len; i++) {
         const rbl_row *row = g_array_index(ranked, const rbl_row *, i);
         if (!rbl_ratio_is_tie(
-                rbl_row_ratio(row, g_array_index(ranked, const rbl_row *, leader), RBL_STEP_MS))) {
+                rbl_row_ratio(row, g_array_index(ranked, const rbl_row *, leader), measure))) {
             leader = i;
         }
         add_row(table, row, leader + 1);
     }
+}
+
+static char *ranking_note(const rbl_results *results) {
+    bool usual = results->groups->len == 0;
+    GString *note = g_string_new("Speed-ups and ranks are by ");
+    g_autoptr(GString) families = g_string_new(NULL);
+    for (guint i = 0; i < results->groups->len; i++) {
+        const rbl_group *group = rbl_results_group(results, i);
+        usual |= group->ranked_by == RBL_STEP_MS;
+        if (group->ranked_by != RBL_STEP_MS && !strstr(families->str, group->family)) {
+            g_string_append_printf(families, "%s%s", families->len ? ", " : "", group->family);
+        }
+    }
+    g_string_append(note, usual ? "step_ms" : "p99_ms");
+    if (usual && families->len > 0) {
+        g_string_append_printf(note, ", but by p99_ms in %s", families->str);
+    }
+    return g_string_free(note, FALSE);
 }
 
 void rbl_table_write_short(const rbl_results *results, rbl_table_format format,
@@ -153,7 +173,8 @@ void rbl_table_write_short(const rbl_results *results, rbl_table_format format,
         rbl_sheet_write(sheet, markup, out);
     }
     g_autofree char *confidence = rbl_results_confidence(results);
-    g_autofree char *note = g_strconcat(confidence, " Speed-ups and ranks are by step_ms.", NULL);
+    g_autofree char *ranking = ranking_note(results);
+    g_autofree char *note = g_strconcat(confidence, " ", ranking, ".", NULL);
     rbl_markup_write_note(note, markup, out);
     if (table.any_approximate) {
         rbl_markup_write_note("~ approximate: read its error beside its time.", markup, out);

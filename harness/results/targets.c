@@ -1,5 +1,6 @@
 #include "harness/results/targets.h"
 
+#include "harness/family.h"
 #include "plots/sheet.h"
 #include "scenarios/number.h"
 #include "scenarios/suite.h"
@@ -39,6 +40,25 @@ static char *name_of_side(const rbl_value *values, size_t side) {
                                 field_of(values, side, ALGORITHM)->text);
 }
 
+// `row` is one that the suite runs, so it starts with a family's name.
+static bool check_column(const rbl_value *column, const char *row, GError **error) {
+    g_autofree char *name = g_strndup(row, strcspn(row, "/"));
+    const rbl_family *family = rbl_family_find(name);
+    g_autoptr(GPtrArray) columns = rbl_names_new();
+    for (rbl_measure measure = 0; measure < RBL_MEASURE_COUNT; measure++) {
+        g_ptr_array_add(columns, g_strdup(rbl_measure_name(measure)));
+    }
+    for (size_t i = 0; i < family->metric_count; i++) {
+        g_ptr_array_add(columns, g_strdup(family->metrics[i].name));
+    }
+    if (g_ptr_array_find_with_equal_func(columns, column->text, g_str_equal, NULL)) {
+        return true;
+    }
+    g_autofree char *hint = rbl_suggest_from(column->text, columns);
+    return rbl_refuse(error, "%s: %s has no column '%s'; %s", column->place, name, column->text,
+                      hint);
+}
+
 bool rbl_targets_check(const rbl_settings *suite, const GPtrArray *rows, GError **error) {
     const GPtrArray *targets = suite->values[RBL_SUITE_TARGETS].records;
     for (guint i = 0; targets && i < 2 * targets->len; i++) {
@@ -53,6 +73,9 @@ bool rbl_targets_check(const rbl_settings *suite, const GPtrArray *rows, GError 
             g_autofree char *hint = rbl_suggest_from(name, rows);
             return rbl_refuse(error, "%s: the suite does not run '%s'; %.300s", target->place, name,
                               hint);
+        }
+        if (!check_column(&target->values[RBL_TARGET_COLUMN], name, error)) {
+            return false;
         }
     }
     return true;
@@ -75,8 +98,9 @@ static const rbl_row *find_row(const rbl_results *results, const rbl_value *valu
 }
 
 static rbl_ratio measure_target(const rbl_results *results, const rbl_value *values) {
+    const char *column = values[RBL_TARGET_COLUMN].text;
     rbl_measure measure = 0;
-    while (strcmp(rbl_measure_name(measure), values[RBL_TARGET_COLUMN].text) != 0) {
+    while (measure < RBL_MEASURE_COUNT && strcmp(rbl_measure_name(measure), column) != 0) {
         measure++;
     }
     const rbl_row *numerator = find_row(results, values, RBL_TARGET_OF);
@@ -87,6 +111,10 @@ static rbl_ratio measure_target(const rbl_results *results, const rbl_value *val
     const rbl_value *over = &values[RBL_TARGET_OVER];
     const bool is_ratio =
         over[SCENARIO].present || over[ALGORITHM].present || over[THREADS].present;
+    if (measure == RBL_MEASURE_COUNT) {
+        const double divisor = is_ratio ? rbl_row_metric(denominator, column, NULL) : 1;
+        return (rbl_ratio){{rbl_row_metric(numerator, column, NULL) / divisor, NAN, NAN}, true};
+    }
     return is_ratio ? rbl_row_ratio(numerator, denominator, measure)
                     : (rbl_ratio){numerator->estimates[measure], true};
 }

@@ -43,6 +43,8 @@ char *rbl_beacon_place(const rbl_beacon *beacon) {
         return g_strdup_printf("at step %d", step);
     case RBL_PHASE_CLEANUP:
         return g_strdup("in clean-up");
+    case RBL_PHASE_UNTIMED:
+        return g_strdup("in the untimed run that follows the steps");
     default:
         return step > 0 ? g_strdup_printf("in the harness, after step %d", step)
                         : g_strdup("in the harness, before the first step");
@@ -101,6 +103,10 @@ static void note_peak(rbl_meter *meter) {
         MAX(meter->peak_bytes, MAX(peak, meter->resident_at_stop) - meter->harness_bytes);
 }
 
+static bool is_timed(rbl_phase phase) {
+    return phase == RBL_PHASE_SETUP || phase == RBL_PHASE_STEP;
+}
+
 void rbl_meter_start(rbl_meter *meter, rbl_phase phase) {
     if (phase == RBL_PHASE_SETUP) {
         settle(meter);
@@ -117,7 +123,7 @@ void rbl_meter_start(rbl_meter *meter, rbl_phase phase) {
     beacon->step = (int32_t)meter->steps_begun;
     beacon->resident_limit =
         meter->harness_bytes + (int64_t)(meter->limits.megabytes * RBL_MEGABYTE);
-    const int64_t spent_ns = phase == RBL_PHASE_CLEANUP ? 0 : meter->spent_ns;
+    const int64_t spent_ns = is_timed(phase) ? meter->spent_ns : 0;
     beacon->deadline_ns = rbl_now_ns() + (int64_t)(meter->limits.seconds * 1e9) - spent_ns;
     meter->started_ns = rbl_now_ns();
 }
@@ -153,7 +159,7 @@ bool rbl_meter_stop(rbl_meter *meter, rbl_status status) {
     } else if (meter->phase == RBL_PHASE_STEP) {
         meter->step_ms[meter->steps_begun - 1] = (double)elapsed_ns / 1e6;
     }
-    meter->spent_ns += meter->phase == RBL_PHASE_CLEANUP ? 0 : elapsed_ns;
+    meter->spent_ns += is_timed(meter->phase) ? elapsed_ns : 0;
 
     // Asking the kernel between timed steps would cool the caches, so those ask only at the end.
     if (meter->job->judged || meter->phase != RBL_PHASE_STEP ||

@@ -14,6 +14,7 @@ typedef enum {
     RBL_PHASE_SETUP,
     RBL_PHASE_STEP,
     RBL_PHASE_CLEANUP, // held to the limits, but not timed
+    RBL_PHASE_UNTIMED, // likewise: a further run that a judged pass makes for its metrics
 } rbl_phase;
 
 // Memory shared with the parent, which enforces the limits and says where a dead trial was.

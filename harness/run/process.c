@@ -47,17 +47,21 @@ void rbl_catch_interrupts(bool on) {
 
 int rbl_interruption(void) { return interruption; }
 
-// The user's own OpenMP settings are left out, so that the stored command says it all.
+// The user's own thread settings are left out, so that the stored command says it all.
 static char **worker_environment(int32_t threads) {
     g_auto(GStrv) inherited = g_get_environ();
     g_autoptr(GStrvBuilder) chosen = g_strv_builder_new();
     for (char **entry = inherited; *entry; entry++) {
-        if (!g_str_has_prefix(*entry, "OMP_") && !g_str_has_prefix(*entry, "GOMP_")) {
+        if (!g_str_has_prefix(*entry, "OMP_") && !g_str_has_prefix(*entry, "GOMP_") &&
+            !g_str_has_prefix(*entry, "OPENBLAS_")) {
             g_strv_builder_add(chosen, *entry);
         }
     }
     g_autofree char *count = g_strdup_printf("OMP_NUM_THREADS=%d", threads);
-    g_strv_builder_add(chosen, count);
+    g_autofree char *limit = g_strdup_printf("OMP_THREAD_LIMIT=%d", threads);
+
+    // A peer that needs OpenBLAS's threads starts them itself, so they disturb no other trial.
+    g_strv_builder_add_many(chosen, count, limit, "OPENBLAS_NUM_THREADS=1", NULL);
     if (threads > 1 && threads <= rbl_usable_cores()) {
         g_strv_builder_add(chosen, "OMP_PROC_BIND=spread");
         g_strv_builder_add(chosen, "OMP_PLACES=threads");

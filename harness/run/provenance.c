@@ -40,6 +40,9 @@ static char *library_versions(void) {
             if (algorithm->library) {
                 g_string_append_printf(list, ", %s", algorithm->library);
             }
+            if (algorithm->loaded_library) {
+                g_string_append_printf(list, ", %s", algorithm->loaded_library());
+            }
         }
     }
     return g_string_free(list, FALSE);

@@ -33,6 +33,7 @@ typedef struct {
     task *tasks;
     size_t count;
     GHashTable *first_judged; // of task, by case, algorithm and options
+    GHashTable *histories;    // of rbl_record, by case
     workload left;
     size_t passes_done;
     int64_t started_ns;
@@ -119,6 +120,25 @@ static bool keep_judged(runner *self, task *work, const rbl_pass *pass, GError *
            rbl_store_put(self->store, RBL_OUTCOMES, id.text, pass->outcome, error);
 }
 
+static const rbl_record *history_of(const runner *self, const rbl_case *subject, GError **error) {
+    rbl_record *history = g_hash_table_lookup(self->histories, subject->id.text);
+    g_autoptr(rbl_record) problem =
+        history ? NULL : rbl_store_get(self->store, RBL_PROBLEMS, subject->id.text, error);
+    if (problem) {
+        history = rbl_record_new();
+        for (guint i = 0; i < problem->fields->len; i++) {
+            const rbl_field *field = &g_array_index(problem->fields, rbl_field, i);
+            if (g_str_has_prefix(field->name, RBL_HISTORY)) {
+                rbl_record_copy_field(history, field);
+            }
+        }
+        g_hash_table_insert(self->histories, g_strdup(subject->id.text), history);
+    }
+    return history;
+}
+
+static void free_record(gpointer record) { rbl_record_free(record); }
+
 static bool launch(const runner *self, const task *work, rbl_pass *pass, GError **error) {
     const rbl_trial *trial = work->trial;
     if (trial->algorithm->missing_package) {
@@ -127,6 +147,7 @@ static bool launch(const runner *self, const task *work, rbl_pass *pass, GError 
         *pass = rbl_pass_of_verdict(RBL_VERDICT_SKIPPED, reason);
         return true;
     }
+    const bool replays = work->record && trial->subject->family->replays;
     const rbl_order order = {
         .scenario = trial->subject->scenario,
         .algorithm = trial->algorithm,
@@ -137,8 +158,9 @@ static bool launch(const runner *self, const task *work, rbl_pass *pass, GError 
         .judged = !work->record,
         .wants_problem =
             !work->record && !rbl_store_has(self->store, RBL_PROBLEMS, trial->subject->id.text),
+        .history = replays ? history_of(self, trial->subject, error) : NULL,
     };
-    return rbl_pass_run(&order, pass, error);
+    return (!replays || order.history) && rbl_pass_run(&order, pass, error);
 }
 
 // A tighter limit, or a busier machine, says nothing against the repeats that were finished.
@@ -266,6 +288,7 @@ bool rbl_run_plan(const rbl_plan *plan, rbl_store *store, rbl_record *provenance
         .tasks = g_new0(task, plan->trials->len),
         .count = plan->trials->len,
         .first_judged = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .histories = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_record),
     };
     bool going =
         resume(&self, plan, error) &&
@@ -289,5 +312,6 @@ bool rbl_run_plan(const rbl_plan *plan, rbl_store *store, rbl_record *provenance
     }
     g_free(self.tasks);
     g_hash_table_unref(self.first_judged);
+    g_hash_table_unref(self.histories);
     return going;
 }

@@ -29,6 +29,9 @@ rbl_record *rbl_order_write(const rbl_order *order) {
     rbl_record_set_number(record, "megabytes", order->limits.megabytes);
     rbl_record_set_number(record, "judged", order->judged);
     rbl_record_set_number(record, "wants_problem", order->wants_problem);
+    for (guint i = 0; order->history && i < order->history->fields->len; i++) {
+        rbl_record_copy_field(record, &g_array_index(order->history->fields, rbl_field, i));
+    }
 
     g_autoptr(GPtrArray) inputs = rbl_settings_inputs(order->scenario->settings);
     for (guint i = 0; i < inputs->len; i++) {
@@ -90,6 +93,7 @@ static bool carry_out(const rbl_record *order, const rbl_family *family,
         .judged = rbl_record_number(order, "judged") != 0,
         .problem = rbl_record_number(order, "wants_problem") != 0 ? problem : NULL,
         .outcome = outcome,
+        .history = order,
     };
     job.exact = rbl_is_exact(job.algorithm, job.context.options);
     rbl_meter *meter = rbl_meter_new(family, &job, limits, beacon);

@@ -20,6 +20,7 @@ typedef struct {
     rbl_limits limits;
     bool judged;
     bool wants_problem;
+    const rbl_record *history; // may be NULL
 } rbl_order;
 
 rbl_record *rbl_order_write(const rbl_order *order);

@@ -122,6 +122,9 @@ static const rbl_key KEYS[] = {
                                     WHOLE("frames", 1, RBL_MAX_STEPS), .fallback = "5"},
     [RBL_STRESS_KEY_LOADS] = {"loads", "forces beside the weight", .type = RBL_KEY_RECORDS,
                               .fields = LOAD_KEYS},
+    [RBL_STRESS_KEY_SNAPSHOT] = {"snapshot_limit",
+                                 "larger structures are not stored for render and export",
+                                 WHOLE("chunks", 0, RBL_STRESS_MAX_CHUNKS), .fallback = "200000"},
     {0},
 };
 

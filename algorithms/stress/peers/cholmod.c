@@ -1,0 +1,258 @@
+// Sparse Cholesky by CHOLMOD, used as one who knows it would: ordered on the graph of chunks,
+// factored in supernodes on OpenBLAS, and downdated when that costs less than a new factor. The
+// first factor waits for the first solve, so that damage in frame 1 does not make it work twice.
+#include "algorithms/stress/peers/peers.h"
+
+#include "algorithms/stress/peers/sparse_system.h"
+
+enum { DOWNDATES };
+typedef enum { WHERE_THEY_PAY, NEVER, ALWAYS } downdating;
+
+static const char *const CHOICES[] = {"auto", "never", "always", NULL};
+
+static const rbl_option OPTIONS[] = {
+    [DOWNDATES] = {"downdates", "when it changes the factor instead of making a new one",
+                   WHERE_THEY_PAY, 0, ALWAYS, true, CHOICES},
+};
+
+#ifdef RBL_HAVE_CHOLMOD
+#include <omp.h>
+
+// OpenBLAS's own header lies in a different place on each system.
+void openblas_set_num_threads(int threads);
+int openblas_get_parallel(void);
+char *openblas_get_config(void);
+
+enum { OPENBLAS_ON_OPENMP = 2, MOST_REFINEMENTS = 8 };
+
+// Costs in nanoseconds. Only their ratios matter.
+static const double FACTOR_FLOP = 0.03, FACTOR_ENTRY = 10, DOWNDATE_ENTRY = 0.5;
+
+// The chunks are ordered afresh once fewer than this share of them stand.
+static const double WORTH_REORDERING = 0.9;
+
+typedef struct {
+    rbl_sparse_system system;
+    downdating policy;
+    uint32_t standing; // free chunks
+
+    cholmod_factor *plan, *factor; // symbolic, and numeric
+    double factor_cost, column_cost;
+
+    rbl_six *solution, *residual;
+    cholmod_dense *loads, *change, *scratch[2];
+} cholmod_peer;
+
+// A downdate walks from its column to the root of the tree of supernodes.
+static double mean_path_entries(const cholmod_factor *plan, double *paths) {
+    const int *first_column = plan->super;
+    const int *first_row = plan->pi;
+    const int *rows = plan->s;
+    double sum = 0;
+    for (size_t node = plan->nsuper; node-- > 0;) {
+        const int width = first_column[node + 1] - first_column[node];
+        const int height = first_row[node + 1] - first_row[node];
+        double path = height > width ? paths[rows[first_row[node] + width]] : 0;
+        for (int k = width; k-- > 0;) {
+            paths[first_column[node] + k] = path += height - k;
+            sum += path;
+        }
+    }
+    return sum / rbl_max((double)plan->n, 1);
+}
+
+static bool analyse(cholmod_peer *self, cholmod_sparse *stiffness) {
+    cholmod_common *common = &self->system.common;
+    common->nmethods = 1;
+    common->method[0].ordering = CHOLMOD_NATURAL;
+    common->postorder = false;
+    common->supernodal = CHOLMOD_SUPERNODAL;
+    self->plan = cholmod_analyze(stiffness, common);
+    cholmod_free_dense(&self->loads, common);
+    self->loads = cholmod_zeros(stiffness->nrow, 1, CHOLMOD_REAL, common);
+    if (self->plan && self->loads) {
+        self->factor_cost = FACTOR_FLOP * common->fl + FACTOR_ENTRY * common->lnz;
+        self->column_cost = DOWNDATE_ENTRY * mean_path_entries(self->plan, self->loads->x);
+    }
+    return self->plan && self->loads;
+}
+
+static bool refactor(cholmod_peer *self) {
+    rbl_sparse_system *system = &self->system;
+    cholmod_common *common = &system->common;
+    if (self->standing < WORTH_REORDERING * system->count) {
+        cholmod_free_factor(&self->plan, common);
+        if (!rbl_sparse_order(system)) {
+            return false;
+        }
+    }
+
+    // A downdate leaves the factor without supernodes.
+    if (!self->plan || (self->factor && !self->factor->is_super)) {
+        cholmod_free_factor(&self->factor, common);
+    }
+    cholmod_sparse *stiffness = rbl_sparse_stiffness(system);
+    bool fine = stiffness && (self->plan || analyse(self, stiffness));
+    if (fine && !self->factor) {
+        self->factor = cholmod_copy_factor(self->plan, common);
+    }
+    fine = fine && self->factor && cholmod_factorize(stiffness, self->factor, common);
+    cholmod_free_sparse(&stiffness, common);
+    return fine;
+}
+
+// False if the factor is left out of date.
+static bool downdate(cholmod_peer *self) {
+    if (self->policy == NEVER) {
+        return false;
+    }
+    cholmod_common *common = &self->system.common;
+    cholmod_sparse *pins = rbl_sparse_pins(&self->system);
+    cholmod_sparse *cuts = rbl_sparse_cuts(&self->system);
+    const bool pays = pins && cuts &&
+                      (self->policy == ALWAYS ||
+                       (double)(pins->ncol + cuts->ncol) * self->column_cost < self->factor_cost);
+    const bool done = pays && cholmod_updown(true, pins, self->factor, common) &&
+                      cholmod_updown(false, cuts, self->factor, common);
+    cholmod_free_sparse(&pins, common);
+    cholmod_free_sparse(&cuts, common);
+    return done;
+}
+
+// False if memory ran out. `share` gets the square of the change over the new solution.
+static bool correct(cholmod_peer *self, double *share) {
+    rbl_sparse_system *system = &self->system;
+    for (uint32_t place = 0; place < system->count; place++) {
+        ((rbl_six *)self->loads->x)[place] = self->residual[system->node_at[place]];
+    }
+    if (!cholmod_solve2(CHOLMOD_LDLt, self->factor, self->loads, NULL, &self->change, NULL,
+                        &self->scratch[0], &self->scratch[1], &system->common)) {
+        return false;
+    }
+    const double *change = self->change->x;
+    double moved = 0;
+    double size = 0;
+    for (size_t i = 0; i < 6 * (size_t)system->count; i++) {
+        moved += change[i] * change[i];
+    }
+    for (size_t i = 0; isfinite(moved) && i < 6 * (size_t)system->count; i++) {
+        double *entry = &self->solution[system->node_at[i / 6]].at[i % 6];
+        *entry += change[i];
+        size += *entry * *entry;
+    }
+    *share = moved / size;
+    return true;
+}
+
+// One solve usually does. In a slender structure rounding keeps the residual high, and it is the
+// solution that settles.
+static bool refine(cholmod_peer *self, rbl_stress_answer *answer) {
+    const double squared = RBL_STRESS_TOLERANCE * RBL_STRESS_TOLERANCE;
+    double share = INFINITY;
+    for (uint32_t round = 0;; round++, answer->iterations++) {
+        const rbl_balance balance =
+            rbl_springs_residual(&self->system.springs, self->solution, self->residual);
+        answer->converged = balance.residual <= squared * balance.loads || share < 1e-6 * squared;
+        if (answer->converged || round == MOST_REFINEMENTS || isnan(share)) {
+            return true;
+        }
+        if (!correct(self, &share)) {
+            return false;
+        }
+    }
+}
+
+static bool find_solution(cholmod_peer *self, rbl_stress_answer *answer) {
+    const bool damaged = self->system.springs.standing->lost_joints.count > 0;
+    const bool current = self->factor && (!damaged || downdate(self));
+    rbl_springs_cut(&self->system.springs);
+    if (current && !refine(self, answer)) {
+        return false;
+    }
+
+    // Downdates can lose too many digits.
+    return (current && answer->converged) || (refactor(self) && refine(self, answer));
+}
+
+static rbl_status solve(void *state, rbl_stress_answer *answer) {
+    cholmod_peer *self = state;
+    self->standing -= (uint32_t)self->system.springs.standing->lost_chunks.count;
+    answer->converged = self->standing == 0;
+    if (self->standing == 0) {
+        return RBL_OK;
+    }
+
+    // CHOLMOD's own few parallel loops would fight OpenBLAS's threads for the cores.
+    const int levels = omp_get_max_active_levels();
+    omp_set_max_active_levels(openblas_get_parallel() == OPENBLAS_ON_OPENMP ? levels : 0);
+    const bool fine = find_solution(self, answer);
+    rbl_springs_answer(&self->system.springs, self->solution, answer);
+    omp_set_max_active_levels(levels);
+    return fine ? RBL_OK : RBL_OUT_OF_MEMORY;
+}
+
+// Each of OpenBLAS's threads inherits the core of the thread that starts it.
+static void start_blas_threads(int32_t threads) {
+#pragma omp parallel for ordered schedule(static, 1) num_threads(threads)
+    for (int32_t i = 0; i < threads; i++) {
+#pragma omp ordered
+        openblas_set_num_threads(i + 1);
+    }
+    openblas_set_num_threads(threads);
+}
+
+static rbl_status create(const rbl_standing *standing, const rbl_context *context, void **state) {
+    cholmod_peer *self = *state = RBL_NEW(context->memory, cholmod_peer, 1);
+    if (!self || !rbl_sparse_init(&self->system, standing, context)) {
+        return RBL_OUT_OF_MEMORY;
+    }
+    start_blas_threads(context->threads);
+    self->policy = (downdating)rbl_option_value(context, OPTIONS, DOWNDATES);
+    self->standing = self->system.springs.count;
+    self->solution = rbl_springs_new_vector(&self->system.springs);
+    self->residual = rbl_springs_new_vector(&self->system.springs);
+    return self->solution && self->residual && rbl_sparse_order(&self->system) ? RBL_OK
+                                                                               : RBL_OUT_OF_MEMORY;
+}
+
+static void destroy(void *state) {
+    cholmod_peer *self = state;
+    rbl_memory *memory = self->system.springs.context.memory;
+    cholmod_common *common = &self->system.common;
+    cholmod_free_factor(&self->plan, common);
+    cholmod_free_factor(&self->factor, common);
+    cholmod_dense *vectors[] = {self->loads, self->change, self->scratch[0], self->scratch[1]};
+    for (size_t i = 0; i < RBL_COUNT(vectors); i++) {
+        cholmod_free_dense(&vectors[i], common);
+    }
+    rbl_sparse_release(&self->system);
+    RBL_FREE(memory, self->solution, self->residual, self);
+}
+
+static const char *blas_in_use(void) { return openblas_get_config(); }
+
+#define TEXT(number) #number
+#define VERSION(major, minor, patch) TEXT(major) "." TEXT(minor) "." TEXT(patch)
+#endif
+
+const rbl_stress_algorithm rbl_stress_cholmod = {
+    .elastic = true,
+    .about = {.name = "cholmod",
+              .summary = "sparse Cholesky with downdates, by the CHOLMOD library",
+              .exact = true,
+              .threaded = true,
+              .peer = true,
+              .varies = true,
+              .options = OPTIONS,
+              .option_count = RBL_COUNT(OPTIONS),
+#ifdef RBL_HAVE_CHOLMOD
+              .library = "CHOLMOD " VERSION(CHOLMOD_MAIN_VERSION, CHOLMOD_SUB_VERSION,
+                                            CHOLMOD_SUBSUB_VERSION),
+              .loaded_library = blas_in_use},
+    .create = create,
+    .solve = solve,
+    .destroy = destroy,
+#else
+              .missing_package = "libsuitesparse-dev libopenblas-dev"},
+#endif
+};

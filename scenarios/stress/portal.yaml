@@ -1,0 +1,9 @@
+description: A portal frame with fixed feet, against the slope-deflection equations.
+family: stress
+structure: {blocks: cases/portal.csv}
+material: {density: 2400}
+breakable: false
+expect:
+  reaction: {value: 4285008, within: 1e-5}
+  max_moment: {value: 6070500.6, within: 1e-2}
+  max_displacement: {value: 0.78984738, within: 1e-2}
