@@ -14,6 +14,14 @@ typedef struct {
     double at[6][6];
 } rbl_dense_block;
 
+// Asks for memory near a block. It need not exist.
+RBL_INLINE void rbl_prefetch(const void *near, intptr_t offset, size_t bytes) {
+    for (size_t line = 0; line < bytes; line += 64) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not leave its array
+        __builtin_prefetch((const void *)((uintptr_t)near + (uintptr_t)offset + line));
+    }
+}
+
 RBL_INLINE rbl_block rbl_block_add(rbl_block a, rbl_block b) {
     return (rbl_block){rbl_mat3_add(a.fs, b.fs), rbl_mat3_add(a.ft, b.ft), rbl_mat3_add(a.ms, b.ms),
                        rbl_mat3_add(a.mt, b.mt)};

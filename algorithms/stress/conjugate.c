@@ -121,17 +121,24 @@ static bool iterate(rbl_conjugate *self) {
     return self->step != 0;
 }
 
-void rbl_conjugate_solve(rbl_conjugate *self, rbl_stress_answer *answer) {
+void rbl_conjugate_begin(rbl_conjugate *self) {
     if (rbl_has_changed(self->springs.standing) || self->step == 0) {
         self->balance = rbl_springs_residual(&self->springs, self->solution, self->residual);
         self->step = 0;
     }
+}
+
+bool rbl_conjugate_run(rbl_conjugate *self, rbl_stress_answer *answer, uint32_t pause) {
     const double goal = self->balance.loads * self->stopping.tolerance * self->stopping.tolerance;
     for (bool going = true;
          going && self->balance.residual > goal && answer->iterations < self->stopping.iterations;
          answer->iterations++) {
+        if (answer->iterations == pause) {
+            return true;
+        }
         going = iterate(self);
     }
     answer->converged = self->balance.residual <= goal;
     rbl_springs_answer(&self->springs, self->solution, answer);
+    return false;
 }

@@ -27,7 +27,10 @@ rbl_status rbl_conjugate_init(rbl_conjugate *self, const rbl_standing *standing,
                               const rbl_context *context, const rbl_option *options);
 void rbl_conjugate_release(rbl_conjugate *self);
 
-// The lost joints must have been cut, and the preconditioner mended.
-void rbl_conjugate_solve(rbl_conjugate *self, rbl_stress_answer *answer);
+// Begins a frame. The lost joints must have been cut.
+void rbl_conjugate_begin(rbl_conjugate *self);
+
+// Iterates until it stops, or the frame's count reaches `pause`. True if it has only paused.
+bool rbl_conjugate_run(rbl_conjugate *self, rbl_stress_answer *answer, uint32_t pause);
 
 #endif

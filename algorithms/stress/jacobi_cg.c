@@ -60,7 +60,8 @@ static rbl_status solve(void *state, rbl_stress_answer *answer) {
     for (size_t i = 0; i < self->base.springs.touched.count; i++) {
         invert(self, self->base.springs.touched.items[i]);
     }
-    rbl_conjugate_solve(&self->base, answer);
+    rbl_conjugate_begin(&self->base);
+    rbl_conjugate_run(&self->base, answer, UINT32_MAX);
     return RBL_OK;
 }
 

@@ -24,10 +24,18 @@ RBL_INLINE void give_result(const rbl_sweep *sweep, rbl_range nodes) {
     }
 }
 
+// A sweep is bound by memory, and its short rows hide its way from the processor.
+enum { AHEAD = 2048, BEHIND = -AHEAD }; // bytes
+
+RBL_INLINE void fetch(const rbl_packed_block *block, intptr_t offset) {
+    rbl_prefetch(block, offset, sizeof *block);
+}
+
 RBL_INLINE void add_links(rbl_packed_sum *sum, const rbl_links *links, uint32_t node,
-                          const rbl_packed_six *x) {
+                          const rbl_packed_six *x, intptr_t coming) {
     const rbl_range row = rbl_row_range(links, node);
     for (size_t k = row.begin; k < row.end; k++) {
+        fetch(&links->blocks.items[k], coming);
         rbl_packed_add_product(sum, &links->blocks.items[k], &x[links->targets.items[k]]);
     }
 }
@@ -45,7 +53,8 @@ RBL_INLINE void relax(rbl_packed_six *out, const rbl_packed_block *inverse,
 RBL_INLINE void smooth_forward(const rbl_level level, rbl_range nodes) {
     for (uint32_t node = nodes.begin; node < nodes.end; node++) {
         rbl_packed_sum sum = {level.loads[node]};
-        add_links(&sum, &level.links[RBL_EARLIER], node, level.smoothed);
+        add_links(&sum, &level.links[RBL_EARLIER], node, level.smoothed, AHEAD);
+        fetch(&level.inverses[node], AHEAD);
         relax(&level.smoothed[node], &level.inverses[node + 1], &sum);
     }
 }
@@ -56,7 +65,7 @@ RBL_INLINE void find_residual(const rbl_level level, rbl_range nodes) {
     for (uint32_t node = nodes.begin; node < nodes.end; node++) {
         rbl_packed_sum sum = {0};
         rbl_packed_six wrench;
-        add_links(&sum, &level.links[RBL_REST], node, level.smoothed);
+        add_links(&sum, &level.links[RBL_REST], node, level.smoothed, AHEAD);
         rbl_packed_total(&wrench, &sum);
         const rbl_packed_six arm = level.arms[node];
         level.result[node] = wrench + (RBL_PERMUTE(arm, 0, 0, 0, 0, 2, 3, 1, 0) *
@@ -93,12 +102,14 @@ RBL_INLINE void smooth_backward(const rbl_level level, rbl_range nodes) {
     const rbl_links *rest = &level.links[RBL_REST];
     for (uint32_t node = nodes.end; node-- > nodes.begin;) {
         rbl_packed_sum sum = {level.loads[node]};
-        add_links(&sum, &level.links[RBL_EARLIER], node, level.smoothed);
+        add_links(&sum, &level.links[RBL_EARLIER], node, level.smoothed, BEHIND);
+        fetch(&level.inverses[node], BEHIND);
         const rbl_range row = rbl_row_range(rest, node);
         for (size_t k = row.end; k-- > row.begin;) {
             const uint32_t target = rest->targets.items[k];
             const rbl_packed_six *x =
                 rbl_range_holds(nodes, target) ? level.result : level.smoothed;
+            fetch(&rest->blocks.items[k], BEHIND);
             rbl_packed_add_product(&sum, &rest->blocks.items[k], &x[target]);
         }
         relax(&level.result[node], &level.inverses[node + 1], &sum);
