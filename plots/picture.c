@@ -7,7 +7,7 @@
 #include <pango/pangocairo.h>
 
 // Lengths in points.
-enum { PANEL = 230, GAP = 12, SWATCH = 9, MOST_COLUMNS = 3 };
+enum { PANEL = 230, GAP = 12, SWATCH = 9 };
 
 typedef struct {
     double size;
@@ -132,9 +132,11 @@ static double put_legend(cairo_t *cairo, const GArray *legend, double y, double 
     return legend->len ? y + SWATCH + 8 : y;
 }
 
-// Four panels make a square rather than a row and an orphan.
+// Four or seven panels would leave an orphan in rows of three.
 static size_t column_count(const rbl_picture *picture) {
-    return picture->panel_count == 4 ? 2 : MIN(picture->panel_count, MOST_COLUMNS);
+    return picture->panel_count == 4  ? 2
+           : picture->panel_count > 6 ? 4
+                                      : MIN(picture->panel_count, 3);
 }
 
 static extent put_picture(cairo_t *cairo, const rbl_picture *picture) {

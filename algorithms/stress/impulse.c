@@ -1,19 +1,25 @@
 // Sequential impulses: the joint forces that a physics engine's welds would report.
 //
 // Each joint in turn applies the torque, then the force, that stops its two chunks from moving
-// apart, given their masses. Each frame starts from the last one's forces. Forces and accelerations
-// stand for impulses and velocities, which differ only by the frame's length, and nothing drifts.
-// Stiffness plays no part, and a load travels only a few joints an iteration.
+// apart, given their masses. Each frame starts from the last one's forces, and from the velocities
+// that they failed to stop. Time is counted in frames, so an impulse is a force. Nothing drifts.
+// Stiffness plays no part: loads spread as a slow wave, which overshoots.
 
 #include "algorithms/core/mat3.h"
 #include "algorithms/stress/stopping.h"
 #include "algorithms/stress/wrench.h"
 
-static const rbl_option OPTIONS[] = {RBL_STOPPING_OPTIONS(10)};
+enum { DAMPING = RBL_STOPPING_OPTION_COUNT };
+
+static const rbl_option OPTIONS[] = {
+    RBL_STOPPING_OPTIONS(10),
+    [DAMPING] = {"damping", "the share of each chunk's velocity that is lost between frames", 0, 0,
+                 1},
+};
 
 // Anchors have no inverse mass.
 typedef struct {
-    rbl_motion acceleration;
+    rbl_motion velocity;
     double inverse_mass;
     rbl_mat3 inverse_inertia;
 } body;
@@ -28,7 +34,7 @@ typedef struct {
     rbl_memory *memory;
     const rbl_standing *standing;
     rbl_stopping stopping;
-    double length;
+    double length, damping;
     body *bodies;
     weld *welds;
     rbl_wrench *imbalances;
@@ -46,7 +52,7 @@ static body body_of(const rbl_structure *structure, uint32_t index) {
                         .inverse_inertia = rbl_mat3_inverse(rbl_mat3_scale(inertia, density))};
 }
 
-// How a force at the arm's end accelerates that point.
+// How a force at the arm's end moves that point.
 static rbl_mat3 mobility_at(const body *end, rbl_vec3 arm) {
     return rbl_mat3_sub(rbl_mat3_diagonal(end->inverse_mass),
                         rbl_mat3_cross_left(arm, rbl_mat3_cross_right(end->inverse_inertia, arm)));
@@ -77,6 +83,7 @@ static rbl_status create(const rbl_standing *standing, const rbl_context *contex
                       standing,
                       rbl_stopping_of(context, OPTIONS),
                       rbl_usual_length(structure),
+                      rbl_option_value(context, OPTIONS, DAMPING),
                       RBL_NEW(memory, body, structure->chunk_count),
                       RBL_NEW(memory, weld, structure->joint_count),
                       RBL_NEW(memory, rbl_wrench, structure->chunk_count)};
@@ -93,30 +100,30 @@ static rbl_status create(const rbl_standing *standing, const rbl_context *contex
 }
 
 RBL_INLINE void turn(body *end, rbl_vec3 moment, double sign) {
-    end->acceleration.turn =
-        rbl_vec3_step(end->acceleration.turn, rbl_mat3_apply(end->inverse_inertia, moment), sign);
+    end->velocity.turn =
+        rbl_vec3_step(end->velocity.turn, rbl_mat3_apply(end->inverse_inertia, moment), sign);
 }
 
 RBL_INLINE void push(body *end, rbl_wrench wrench, double sign) {
-    end->acceleration.shift =
-        rbl_vec3_step(end->acceleration.shift, wrench.force, sign * end->inverse_mass);
+    end->velocity.shift =
+        rbl_vec3_step(end->velocity.shift, wrench.force, sign * end->inverse_mass);
     turn(end, wrench.moment, sign);
 }
 
-RBL_INLINE rbl_vec3 acceleration_at(const body *end, rbl_vec3 arm) {
-    return rbl_vec3_add(end->acceleration.shift, rbl_vec3_cross(end->acceleration.turn, arm));
+RBL_INLINE rbl_vec3 velocity_at(const body *end, rbl_vec3 arm) {
+    return rbl_vec3_add(end->velocity.shift, rbl_vec3_cross(end->velocity.turn, arm));
 }
 
 RBL_INLINE void tighten(body *bodies, const weld *joint, rbl_wrench *total) {
     body *a = &bodies[joint->a];
     body *b = &bodies[joint->b];
     const rbl_vec3 moment =
-        rbl_mat3_apply(joint->turn_mass, rbl_vec3_sub(b->acceleration.turn, a->acceleration.turn));
+        rbl_mat3_apply(joint->turn_mass, rbl_vec3_sub(b->velocity.turn, a->velocity.turn));
     turn(a, moment, 1);
     turn(b, moment, -1);
     const rbl_vec3 force =
-        rbl_mat3_apply(joint->point_mass, rbl_vec3_sub(acceleration_at(b, joint->arm_b),
-                                                       acceleration_at(a, joint->arm_a)));
+        rbl_mat3_apply(joint->point_mass,
+                       rbl_vec3_sub(velocity_at(b, joint->arm_b), velocity_at(a, joint->arm_a)));
     push(a, (rbl_wrench){force, rbl_vec3_cross(joint->arm_a, force)}, 1);
     push(b, (rbl_wrench){force, rbl_vec3_cross(joint->arm_b, force)}, -1);
     *total = (rbl_wrench){rbl_vec3_add(total->force, force), rbl_vec3_add(total->moment, moment)};
@@ -128,7 +135,7 @@ static double size_squared(const impulse *self, rbl_wrench wrench) {
 }
 
 // Applies the loads and the last frame's forces. True if those already balance.
-static bool warm_start(impulse *self, const rbl_wrench *forces) {
+static bool warm_start(impulse *self, const rbl_wrench *forces, bool awake) {
     const rbl_standing *standing = self->standing;
     rbl_wrench *net = self->imbalances;
     for (uint32_t i = 0; i < standing->structure->chunk_count; i++) {
@@ -143,10 +150,13 @@ static bool warm_start(impulse *self, const rbl_wrench *forces) {
                 rbl_wrench_step(net[joint->b], rbl_wrench_about(forces[j], joint->arm_b), -1);
         }
     }
+    const double kept = awake ? 1 - self->damping : 0;
     double loads = 0;
     double imbalance = 0;
     for (uint32_t i = 0; i < standing->structure->chunk_count; i++) {
-        self->bodies[i].acceleration = (rbl_motion){0};
+        rbl_motion *velocity = &self->bodies[i].velocity;
+        *velocity = (rbl_motion){rbl_vec3_scale(velocity->shift, kept),
+                                 rbl_vec3_scale(velocity->turn, kept)};
         push(&self->bodies[i], net[i], 1);
         loads += size_squared(self, standing->loads[i]);
         imbalance += self->bodies[i].inverse_mass > 0 ? size_squared(self, net[i]) : 0;
@@ -158,7 +168,7 @@ static bool warm_start(impulse *self, const rbl_wrench *forces) {
 static rbl_status solve(void *state, rbl_stress_answer *answer) {
     impulse *self = state;
     const rbl_standing *standing = self->standing;
-    answer->converged = warm_start(self, answer->forces);
+    answer->converged = warm_start(self, answer->forces, !answer->converged);
     answer->iterations = answer->converged ? 0 : self->stopping.iterations;
     for (uint32_t iteration = 0; iteration < answer->iterations; iteration++) {
         for (uint32_t j = 0; j < standing->structure->joint_count; j++) {

@@ -37,6 +37,7 @@ static void judge_forces(hearing *self) {
         self->always_agreed &= self->findings.agrees;
     }
     rbl_meter_record(trial->meter, RBL_STRESS_FORCE_ERROR, self->findings.force_error);
+    rbl_meter_record(trial->meter, RBL_STRESS_MEAN_ERROR, self->findings.force_error);
     rbl_meter_record(trial->meter, RBL_STRESS_REFERENCE_ERROR, reference->doubt);
     rbl_meter_record(trial->meter, RBL_STRESS_SOLVES, trial->solver.solved);
     rbl_meter_record(trial->meter, RBL_STRESS_ITERATIONS, answer->iterations);

@@ -9,7 +9,7 @@ const char *const RBL_STRESS_PICTURES[] = {[ERRORS] = "errors", [COLLAPSE] = "co
 enum { ANCHOR = 0x77706a, PLAIN = 0xd4d4d4, CRACK = 0x000000, BANDS = 6 };
 
 // Each darkens as it rises, so that it reads in grey too.
-static const uint32_t STRESS_COLOURS[BANDS] = {0xe8eef2, 0xb5d7ec, 0x62aedd,
+static const uint32_t STRESS_COLOURS[BANDS] = {0xdfe9f0, 0xa9d0e8, 0x62aedd,
                                                0x1f6fb4, 0x232f78, RBL_VERMILION};
 static const uint32_t ERROR_COLOURS[BANDS] = {0xeeeeea, 0xfbe9a6, 0xf6bd52,
                                               0xe8802b, 0xb8391f, 0x5c1038};

@@ -79,7 +79,8 @@ static void build_skyscraper(const site *at) {
                     (rbl_int3){tiles, tiles, floor >= 0}, RBL_MAIN_MATERIAL);
     }
 
-    // Shots at outer columns, each lower than the last, and then at the ground floor in turn.
+    // Shots at outer columns, each lower than the last, then at the ground floor's front row in
+    // turn, and then at all that is left of its first two rows.
     enum { SHOTS = 8, FRAMES_APART = 8 };
     rbl_random random = rbl_random_stream((uint64_t)at->values[RBL_KEY_SEED].number, 0);
     for (int32_t shot = 0; shot < SHOTS + at->bays; shot++) {
@@ -90,6 +91,8 @@ static void build_skyscraper(const site *at) {
         strike(at, (uint32_t)(FRAMES_APART * (shot + 1)),
                column_at(at, front ? place : at->bays, front ? 0 : place, floor), 0);
     }
+    strike(at, (uint32_t)(FRAMES_APART * (SHOTS + at->bays + 1)),
+           rbl_box_join(column_at(at, 0, 0, 0), column_at(at, at->bays, 1, 0)), 0);
 }
 
 // Walls and floors --------------------------------------------------------------------------------

@@ -2,5 +2,4 @@ description: A solid tower loses a quarter of its first free floor.
 family: stress
 structure: {shape: tower}
 width: 8
-floors: 30
-steps: 30
+floors: 40

@@ -1,18 +1,22 @@
 // Sparse Cholesky by CHOLMOD, used as one who knows it would: ordered on the graph of chunks,
-// factored in supernodes on OpenBLAS, and downdated when that costs less than a new factor. The
-// first factor waits for the first solve, so that damage in frame 1 does not make it work twice.
+// factored in supernodes on OpenBLAS, and downdated when that costs less than a new factor.
 #include "algorithms/stress/peers/peers.h"
 
 #include "algorithms/stress/peers/sparse_system.h"
 
-enum { DOWNDATES };
+enum { DOWNDATES, FIRST_FACTOR };
+enum { IN_FIRST_SOLVE, IN_SETUP };
 typedef enum { WHERE_THEY_PAY, NEVER, ALWAYS } downdating;
 
 static const char *const CHOICES[] = {"auto", "never", "always", NULL};
+static const char *const MOMENTS[] = {"solve", "setup", NULL};
 
 static const rbl_option OPTIONS[] = {
     [DOWNDATES] = {"downdates", "when it changes the factor instead of making a new one",
                    WHERE_THEY_PAY, 0, ALWAYS, true, CHOICES},
+    [FIRST_FACTOR] = {"first_factor",
+                      "in setup it spares frame 1, but is wasted if that frame does much damage",
+                      IN_FIRST_SOLVE, 0, IN_SETUP, true, MOMENTS},
 };
 
 #ifdef RBL_HAVE_CHOLMOD
@@ -174,6 +178,13 @@ static bool find_solution(cholmod_peer *self, rbl_stress_answer *answer) {
     return (current && answer->converged) || (refactor(self) && refine(self, answer));
 }
 
+// CHOLMOD's own few parallel loops would fight OpenBLAS's threads. Returns the setting to restore.
+static int leave_cores_to_blas(void) {
+    const int levels = omp_get_max_active_levels();
+    omp_set_max_active_levels(openblas_get_parallel() == OPENBLAS_ON_OPENMP ? levels : 0);
+    return levels;
+}
+
 static rbl_status solve(void *state, rbl_stress_answer *answer) {
     cholmod_peer *self = state;
     self->standing -= (uint32_t)self->system.springs.standing->lost_chunks.count;
@@ -182,9 +193,7 @@ static rbl_status solve(void *state, rbl_stress_answer *answer) {
         return RBL_OK;
     }
 
-    // CHOLMOD's own few parallel loops would fight OpenBLAS's threads for the cores.
-    const int levels = omp_get_max_active_levels();
-    omp_set_max_active_levels(openblas_get_parallel() == OPENBLAS_ON_OPENMP ? levels : 0);
+    const int levels = leave_cores_to_blas();
     const bool fine = find_solution(self, answer);
     rbl_springs_answer(&self->system.springs, self->solution, answer);
     omp_set_max_active_levels(levels);
@@ -211,8 +220,13 @@ static rbl_status create(const rbl_standing *standing, const rbl_context *contex
     self->standing = self->system.springs.count;
     self->solution = rbl_springs_new_vector(&self->system.springs);
     self->residual = rbl_springs_new_vector(&self->system.springs);
-    return self->solution && self->residual && rbl_sparse_order(&self->system) ? RBL_OK
-                                                                               : RBL_OUT_OF_MEMORY;
+    const bool later = rbl_option_value(context, OPTIONS, FIRST_FACTOR) == IN_FIRST_SOLVE;
+    const int levels = leave_cores_to_blas();
+    const bool ready =
+        self->solution && self->residual &&
+        (self->standing == 0 || (rbl_sparse_order(&self->system) && (later || refactor(self))));
+    omp_set_max_active_levels(levels);
+    return ready ? RBL_OK : RBL_OUT_OF_MEMORY;
 }
 
 static void destroy(void *state) {
