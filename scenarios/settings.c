@@ -275,7 +275,8 @@ bool rbl_settings_applies(const rbl_settings *settings, const rbl_key *key) {
     if (key->unless && rival_of(settings, key)) {
         return false;
     }
-    if (!key->when) {
+    const rbl_key *partner = key->or_with ? rbl_key_find(settings->keys, key->or_with) : NULL;
+    if (!key->when || (partner && settings->values[partner - settings->keys].present)) {
         return true;
     }
     const rbl_key *other = rbl_key_find(settings->keys, key->when);
@@ -297,8 +298,10 @@ bool rbl_settings_resolve(rbl_settings *settings, GError **error) {
                               key->name, rival->name);
         }
         if (value->present && !applies) {
-            return rbl_refuse(error, "%s: %s applies only with '%s: %s'; remove it", value->place,
-                              key->name, key->when, key->when_is ? key->when_is : "...");
+            return rbl_refuse(error, "%s: %s applies only with '%s: %s'%s%s; remove it",
+                              value->place, key->name, key->when,
+                              key->when_is ? key->when_is : "...", key->or_with ? " or with " : "",
+                              key->or_with ? key->or_with : "");
         }
         if (value->present || !applies) {
             continue;

@@ -29,7 +29,8 @@ struct rbl_key {
     const char *const *choices; // NULL-terminated
     const rbl_key *fields;      // of records
     const char *when, *when_is; // it applies only if the earlier key `when` is set (to "a or b")
-    const char *unless;         // nor if one of these earlier keys, parted by spaces, is set
+    const char *or_with;        // or if this earlier key is set
+    const char *unless;         // never if one of these earlier keys, parted by spaces, is set
     double min, max;
     size_t length; // makes a number key a list of exactly this many, in `vector`
     rbl_key_type type;

@@ -59,6 +59,9 @@ static void add_key(rbl_sheet *sheet, const char *prefix, const rbl_key *key,
         g_string_append_printf(text, "; with %s%s%s", key->when, key->when_is ? " " : "",
                                key->when_is ? key->when_is : "");
     }
+    if (key->or_with) {
+        g_string_append_printf(text, " or with %s", key->or_with);
+    }
     if (key->unless) {
         g_auto(GStrv) rivals = g_strsplit(key->unless, " ", -1);
         g_autofree char *listed = g_strjoinv(" or ", rivals);

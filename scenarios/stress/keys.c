@@ -4,7 +4,7 @@
 #include "scenarios/mesh/mesh_file.h"
 #include "scenarios/stress/problem.h"
 
-enum { FRAMES_TO_SETTLE = 30, USUAL_CHUNKS = 500 };
+enum { FRAMES_TO_SETTLE = 30 };
 
 static const char *const SHAPES[] = {[RBL_SHAPE_TOWER] = "tower",
                                      [RBL_SHAPE_SKYSCRAPER] = "skyscraper",
@@ -93,9 +93,9 @@ static const rbl_key KEYS[] = {
                              FOR_SHAPES("skyscraper or apartment or bridge")},
     [RBL_STRESS_KEY_CHUNK_SIZE] = {"chunk_size", "the edge of the tower's chunks",
                                    REAL("m", 1e-3, 1e3), .fallback = "5", FOR_SHAPES("tower")},
-    [RBL_STRESS_KEY_CHUNKS] = {"chunks",
-                               "the Voronoi sites of a mesh or of voronoi-wall; by default 500",
-                               WHOLE(NULL, 2, 1000000), .unless = "structure.blocks structure.vox"},
+    [RBL_STRESS_KEY_CHUNKS] = {"chunks", "the number of Voronoi sites", WHOLE(NULL, 2, 1000000),
+                               .fallback = "500", FOR_SHAPES("voronoi-wall"),
+                               .or_with = "structure.mesh"},
     [RBL_STRESS_KEY_VOXEL_SIZE] = {"voxel_size", "a voxel's edge", REAL("m", 1e-3, 1e3),
                                    .fallback = "0.1", .when = "structure.vox"},
     [RBL_STRESS_KEY_MATERIAL] = {"material", "of all that names no other; by default concrete",
@@ -138,15 +138,6 @@ static bool check_structure(rbl_settings *settings, GError **error) {
                           "%s: give one of structure.blocks, structure.vox, structure.mesh and "
                           "structure.shape",
                           settings->place);
-    }
-    rbl_value *chunks = &values[RBL_STRESS_KEY_CHUNKS];
-    if (mesh->present || (shape->present && shape->number == RBL_SHAPE_VORONOI_WALL)) {
-        rbl_value_default(chunks, USUAL_CHUNKS);
-    } else if (chunks->present) {
-        return rbl_refuse(error,
-                          "%s: chunks applies only to a mesh or to voronoi-wall; size %s with "
-                          "width, floors or bays",
-                          chunks->place, shape->text);
     }
     return rbl_buffers_find(mesh->input, &values[RBL_STRESS_KEY_BUFFERS], error);
 }

@@ -16,3 +16,8 @@ runs:
   - scenario: voronoi/barrage
     threads: 1
     set: {steps: 30}
+  - scenario: stress/load-bearing-wall
+    threads: 1
+  - scenario: stress/tower
+    algorithms: [cholmod, jacobi-cg, multigrid]
+    set: {width: [4, 8], steps: 1}

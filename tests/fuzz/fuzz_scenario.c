@@ -1,6 +1,7 @@
 // Any text is read as a suite and as a scenario. A scenario that is accepted must resolve to YAML
 // that reads back the same, since that is what a trial's process is given, and must build.
 
+#include "scenarios/stress/keys.h"
 #include "scenarios/suite.h"
 #include "scenarios/voxel/problem.h"
 
@@ -34,6 +35,19 @@ static void check_scenario(const rbl_scenario *scenario) {
     }
 }
 
+// Checking a stress scenario builds it, so its sizes are held down.
+static void read_stress(const rbl_yaml *yaml) {
+    static const rbl_override SMALL[] = {{"width", "2", {"--set"}},
+                                         {"floors", "2", {"--set"}},
+                                         {"bays", "2", {"--set"}},
+                                         {"chunks", "9", {"--set"}}};
+    g_autoptr(GError) error = NULL;
+    g_autoptr(rbl_inputs) inputs = rbl_inputs_new(true);
+    g_autoptr(rbl_scenario) scenario =
+        rbl_scenario_read(&rbl_stress_schema, yaml, SMALL, G_N_ELEMENTS(SMALL), inputs, &error);
+    g_assert(!scenario != !error);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     rbl_silence_warnings();
     g_autoptr(GError) error = NULL;
@@ -45,6 +59,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         g_assert(!suite != !error && !(suite && scenario));
         if (scenario) {
             check_scenario(scenario);
+        } else {
+            read_stress(yaml);
         }
     }
     return 0;

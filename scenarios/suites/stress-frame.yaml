@@ -1,0 +1,25 @@
+description: The largest tower and skyscraper that each stress algorithm holds within 1% in a frame.
+repeats: 7
+threads: 1
+figures: [growth]
+runs:
+  - scenario: stress/tower
+    algorithms: multigrid
+    set: {width: [8, 9, 10, 11, 12, 13], multigrid.tolerance: 0.02}
+  - scenario: stress/tower
+    algorithms: [cholmod, jacobi-cg]
+    set: {width: [4, 5, 6, 7], jacobi-cg.tolerance: 0.002, cholmod.first_factor: setup}
+  - scenario: stress/skyscraper
+    algorithms: [cholmod, multigrid]
+    set: {floors: [12, 16, 20, 24, 28, 32, 36, 40], cholmod.first_factor: setup}
+  - scenario: stress/skyscraper
+    algorithms: jacobi-cg
+    set: {floors: [2, 3], jacobi-cg.tolerance: 0.05}
+
+  # More iterations do not help these: they converge to other forces.
+  - scenario: stress/tower
+    algorithms: [load-path, impulse, min-norm]
+    set: {width: 2, floors: 3, impulse.iterations: 10000, min-norm.iterations: 10000}
+  - scenario: stress/skyscraper
+    algorithms: [load-path, impulse, min-norm]
+    set: {floors: 2, steps: 1, impulse.iterations: 10000, min-norm.iterations: 10000}

@@ -1,0 +1,38 @@
+// Any bytes are read as a table of boxes. They are refused with a message, or give a structure that
+// a solver takes.
+
+#include "algorithms/stress/stress.h"
+#include "scenarios/stress/sources.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    rbl_silence_warnings();
+    g_autoptr(GError) error = NULL;
+    g_autoptr(rbl_inputs) inputs = rbl_inputs_new(true);
+    g_autoptr(GBytes) content = g_bytes_new(data, size);
+    rbl_building *building = rbl_building_new();
+    const rbl_material wood = rbl_material_of(RBL_MATERIAL_WOOD);
+    for (size_t i = 0; i < 2; i++) {
+        g_array_append_val(building->materials, wood);
+        g_ptr_array_add(building->material_names, g_strdup(i ? "wood" : ""));
+    }
+    const bool read =
+        rbl_building_read_blocks(building, rbl_inputs_add(inputs, "fuzz.csv", content), -1, &error);
+    g_assert(read == !error);
+    if (read) {
+        const rbl_structure structure = rbl_building_structure(building);
+        rbl_memory memory = {0};
+        const rbl_context context = {&memory, 1, rbl_simd_best(),
+                                     (double[]){50, 1e-6, size % 2 ? 1000 : 0}};
+        rbl_stress_solver solver;
+        rbl_status status = rbl_stress_open(&solver, &rbl_stress_multigrid, &structure, &context);
+        for (int frame = 0; status == RBL_OK && frame < 3; frame++) {
+            status = rbl_stress_step(&solver, &(rbl_stress_frame){0});
+        }
+        g_assert(status == RBL_OK);
+        rbl_stress_close(&solver);
+    }
+    rbl_building_free(building);
+    return 0;
+}
