@@ -91,7 +91,7 @@ all: $(BUILD)/rubble
 
 bench:
 	@tools/packages.sh install build peers figures
-	@$(SUBMAKE) all
+	+@$(SUBMAKE) all
 	./rubble run quick
 
 clean:

@@ -9,7 +9,7 @@ FAULTY_OBJECTS := $(call objects,harness/main.c $(wildcard tests/faulty/*.c))
 
 test:
 	@tools/packages.sh install build peers figures test
-	@$(SUBMAKE) all run-tests
+	+@$(SUBMAKE) all run-tests
 
 run-tests: $(UNIT_TESTS) $(BUILD)/rubble $(BUILD)/rubble-faulty
 	@LIBRARY_FLAGS=$(call quote,$(CFLAGS)) tests/run.sh $(BUILD) $(UNIT_TESTS)
@@ -27,7 +27,7 @@ SANITIZER_OPTIONS := G_SLICE=always-malloc UBSAN_OPTIONS=print_stacktrace=1:exit
 
 sanitize:
 	@tools/packages.sh install build peers figures test
-	@$(SANITIZER_OPTIONS) $(SUBMAKE) BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)' run-tests
+	+@$(SANITIZER_OPTIONS) $(SUBMAKE) BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)' run-tests
 
 # Lint --------------------------------------------------------------------------------------------
 
@@ -38,7 +38,7 @@ LINT_INPUTS := $(filter %.h,$(FORMATTED)) .clang-tidy tests/.clang-tidy $(BUILD)
 
 lint:
 	@tools/packages.sh install build peers test lint
-	@$(SUBMAKE) run-lint
+	+@$(SUBMAKE) run-lint
 
 run-lint: $(TIDIED:%=$(BUILD)/lint/%.ok)
 	@clang-format --dry-run --Werror $(FORMATTED)
@@ -75,7 +75,7 @@ FUZZ_SEEDS_scenario := $(BUILTINS) $(wildcard tests/data/*.yaml)
 
 fuzz:
 	@tools/packages.sh install build fuzz
-	@$(SANITIZER_OPTIONS) $(SUBMAKE) BUILD=$(BUILD)/fuzz CC=clang WITHOUT='vigra voro++ cholmod' \
+	+@$(SANITIZER_OPTIONS) $(SUBMAKE) BUILD=$(BUILD)/fuzz CC=clang WITHOUT='vigra voro++ cholmod' \
 	    CFLAGS='-O1 -g -fsanitize=fuzzer-no-link $(SANITIZERS)' run-fuzzers
 
 run-fuzzers: $(FUZZERS:%=$(BUILD)/%.fuzzed)

@@ -180,10 +180,10 @@ bool rbl_rows_from_finer(rbl_level *coarse, const rbl_level *fine, const rbl_con
     return ready;
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): it is written through the merger
 bool rbl_rows_mend_from_finer(rbl_level *coarse, const rbl_level *fine, const rbl_context *context,
                               uint32_t *places) {
-    const merger self = {coarse, fine, places};
+    merger self = {coarse, fine};
+    self.places = places;
     for (uint32_t i = 0; i < coarse->stale.count; i++) {
         const uint32_t node = coarse->stale.items[i];
         count_targets(&self, node);

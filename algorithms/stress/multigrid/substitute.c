@@ -2,13 +2,12 @@
 
 #include "algorithms/stress/multigrid/dense.h"
 
-enum { BLOCKS_WORTH_THREADS = 4000, AHEAD = 4096 };
+enum { WORTH_THREADS = 4000 }; // blocks
+enum { AHEAD = 4096 };         // bytes
 
 void rbl_factor_run_jobs(const rbl_factor *factor, rbl_direction direction,
                          void (*run)(const rbl_factor *factor, rbl_range panels)) {
-    const int32_t threads =
-        factor->plan.blocks > BLOCKS_WORTH_THREADS ? factor->context->threads : 1;
-#pragma omp parallel num_threads(threads)
+#pragma omp parallel num_threads(factor->context->threads) if (factor->plan.blocks > WORTH_THREADS)
     for (uint32_t step = 0; step < RBL_JOB_DEPTHS; step++) {
         const uint32_t first = 1U << (direction == RBL_DOWNWARD ? step : RBL_JOB_DEPTHS - 1 - step);
 #pragma omp for schedule(dynamic)
