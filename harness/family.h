@@ -69,7 +69,7 @@ typedef struct {
     const rbl_metric *metrics;
     size_t metric_count;
     const char *error_metric; // scores approximate algorithms, lower being better; or NULL
-    bool bursty;              // most steps are idle, so it is ranked by step_p99_ms, not step_ms
+    bool bursty;              // most steps are idle, so it is ranked by step_max_ms, not step_ms
     bool replays;             // timed passes need what a judged pass worked out: see rbl_job
 
     // The algorithms in turn, then NULL. The position fixes the colour and marker in charts.

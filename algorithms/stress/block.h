@@ -17,7 +17,6 @@ typedef struct {
 // Asks for memory near a block. It need not exist.
 RBL_INLINE void rbl_prefetch(const void *near, intptr_t offset, size_t bytes) {
     for (size_t line = 0; line < bytes; line += 64) {
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not leave its array
         __builtin_prefetch((const void *)((uintptr_t)near + (uintptr_t)offset + line));
     }
 }

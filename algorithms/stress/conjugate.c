@@ -45,6 +45,18 @@ RBL_INLINE double dot(const rbl_six *a, const rbl_six *b, rbl_range nodes) {
     return sum;
 }
 
+RBL_INLINE double squared_norm(const rbl_six *vector, const double *emphasis, rbl_range nodes) {
+    rbl_lanes heads = {0};
+    rbl_lane_pair tails = {0};
+    for (uint32_t node = nodes.begin; node < nodes.end; node++) {
+        const rbl_lanes head = *(const rbl_lanes *)vector[node].at;
+        const rbl_lane_pair tail = *(const rbl_lane_pair *)&vector[node].at[4];
+        heads += head * head * emphasis[node];
+        tails += tail * tail * emphasis[node];
+    }
+    return (heads[0] + heads[1]) + (heads[2] + heads[3]) + (tails[0] + tails[1]);
+}
+
 // out = base + factor * added
 RBL_INLINE void combine(rbl_six *out, const rbl_six *base, double factor, const rbl_six *added,
                         rbl_range nodes) {
@@ -78,7 +90,7 @@ RBL_INLINE void run_stage(const rbl_conjugate *self, stage which, uint32_t slice
     case ADVANCE:
         combine(self->solution, self->solution, factor, self->direction, nodes);
         combine(self->residual, self->residual, -factor, self->product, nodes);
-        out->residual[slice] = dot(self->residual, self->residual, nodes);
+        out->residual[slice] = squared_norm(self->residual, self->springs.emphasis, nodes);
         break;
     }
 }
@@ -123,7 +135,7 @@ static bool iterate(rbl_conjugate *self) {
 
 void rbl_conjugate_begin(rbl_conjugate *self) {
     if (rbl_has_changed(self->springs.standing) || self->step == 0) {
-        self->balance = rbl_springs_residual(&self->springs, self->solution, self->residual);
+        self->balance = rbl_springs_warm_start(&self->springs, self->solution, self->residual);
         self->step = 0;
     }
 }

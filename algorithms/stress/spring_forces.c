@@ -110,7 +110,8 @@ static rbl_balance subtract_from_loads(const rbl_springs *self, rbl_range nodes,
             own.loads += load.at[k] * load.at[k];
             own.residual += product[node].at[k] * product[node].at[k];
         }
-        sums = (rbl_balance){sums.loads + own.loads, sums.residual + own.residual};
+        sums.loads += own.loads * self->emphasis[node];
+        sums.residual += own.residual * self->emphasis[node];
     }
     return sums;
 }
@@ -129,6 +130,15 @@ rbl_balance rbl_springs_residual(const rbl_springs *springs, const rbl_six *x, r
     }
     return (rbl_balance){rbl_sum_in_order(loads, slices.count),
                          rbl_sum_in_order(squares, slices.count)};
+}
+
+rbl_balance rbl_springs_warm_start(const rbl_springs *springs, rbl_six *x, rbl_six *residual) {
+    const rbl_balance warm = rbl_springs_residual(springs, x, residual);
+    if (warm.residual <= 1e8 * warm.loads) {
+        return warm;
+    }
+    memset(x, 0, springs->count * sizeof *x);
+    return rbl_springs_residual(springs, x, residual);
 }
 
 RBL_INLINE rbl_vec3 scaled_lane(const rbl_lanes3 *lanes, size_t lane, double factor) {

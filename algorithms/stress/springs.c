@@ -123,11 +123,15 @@ static void fill_bundles(rbl_springs *self, uint32_t slice) {
     uint32_t index = 4 * self->first_bundle[slice];
     for (uint32_t node = nodes.begin; node < nodes.end; node++) {
         const uint32_t chunk = self->chunk_of[node];
+        double area = 0;
         for (uint32_t k = standing->first_end[chunk]; k < standing->first_end[chunk + 1]; k++) {
+            area += standing->structure->joints[standing->ends[k].joint].section.area;
             if (is_kept(self, nodes, node, standing->ends[k])) {
                 fill_lane(self, index++, slice, node, standing->ends[k]);
             }
         }
+        const double per_area = self->length * self->length / area;
+        self->emphasis[node] = per_area * per_area;
     }
     for (; index % 4 != 0; index++) {
         rbl_spring_bundle *bundle = &self->bundles[index / 4];
@@ -151,9 +155,10 @@ rbl_status rbl_springs_init(rbl_springs *springs, const rbl_standing *standing,
         .length = power_of_two_near(rbl_usual_length(structure)),
         .chunk_of = RBL_NEW(memory, uint32_t, structure->chunk_count),
         .node_of = RBL_NEW(memory, uint32_t, structure->chunk_count),
+        .emphasis = RBL_NEW(memory, double, structure->chunk_count),
         .lanes = RBL_NEW(memory, uint32_t, 2 * (size_t)structure->joint_count),
     };
-    if (!springs->chunk_of || !springs->node_of || !springs->lanes ||
+    if (!springs->chunk_of || !springs->node_of || !springs->emphasis || !springs->lanes ||
         !rbl_order_nodes(standing, springs->chunk_of, &springs->count) ||
         !rbl_node_set_init(&springs->touched, memory, springs->count)) {
         return RBL_OUT_OF_MEMORY;
@@ -189,8 +194,8 @@ rbl_status rbl_springs_init(rbl_springs *springs, const rbl_standing *standing,
 }
 
 void rbl_springs_release(rbl_springs *springs) {
-    RBL_FREE(springs->context.memory, springs->chunk_of, springs->node_of, springs->bundles,
-             springs->lanes);
+    RBL_FREE(springs->context.memory, springs->chunk_of, springs->node_of, springs->emphasis,
+             springs->bundles, springs->lanes);
     rbl_node_set_release(&springs->touched, springs->context.memory);
     *springs = (rbl_springs){0};
 }

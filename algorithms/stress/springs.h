@@ -41,6 +41,10 @@ typedef struct {
     rbl_slices slices;
     uint32_t *chunk_of, *node_of;
 
+    // For each node: 1 over the squared area of its joints as built. Norms are of stresses, so that
+    // a heavy chunk does not hide a light one.
+    double *emphasis;
+
     rbl_spring_bundle *bundles;
     uint32_t first_bundle[RBL_MOST_SLICES + 1];
     uint32_t *lanes; // for each joint's a and b: 1 + the lane in which it is `own`, or 0
@@ -91,13 +95,17 @@ static inline rbl_vec3 rbl_springs_centre(const rbl_springs *springs, uint32_t n
 void rbl_springs_multiply(const rbl_springs *springs, uint32_t slice, const rbl_six *x,
                           rbl_six *product);
 
-// Sums of squares.
+// Sums of squares, with the nodes' emphasis.
 typedef struct {
     double loads, residual;
 } rbl_balance;
 
 // residual = loads - K x.
 rbl_balance rbl_springs_residual(const rbl_springs *springs, const rbl_six *x, rbl_six *residual);
+
+// The same for the start of a solve. It zeroes x if that is the better guess by far, since the
+// rounding of loads that have gone would linger in it.
+rbl_balance rbl_springs_warm_start(const rbl_springs *springs, rbl_six *x, rbl_six *residual);
 
 // Writes the forces and motions that x stands for.
 void rbl_springs_answer(const rbl_springs *springs, const rbl_six *x, rbl_stress_answer *answer);

@@ -47,7 +47,8 @@ static void close_workshop(workshop *shop, bool succeeded) {
         puts(shop->gallery->written->pdata[i]);
     }
     if (succeeded && shop->gallery->written->len == 0) {
-        rbl_warn("%s has no finished trial to make that from", rbl_store_folder(shop->store));
+        rbl_warn("%s has no finished trial to make that from, or none of a family with that format",
+                 rbl_store_folder(shop->store));
     }
     g_clear_pointer(&shop->gallery, rbl_gallery_free);
     g_clear_pointer(&shop->results, rbl_results_free);
@@ -151,7 +152,7 @@ const rbl_command rbl_export_command = {
     .flags =
         (const rbl_flag[]){
             [FORMAT] = {"format", 'f', "FORMAT",
-                        "vox, obj, gltf, glb or csv (default: each family's usual one)"},
+                        "vox, obj, gltf, glb, vtk or csv (default: each family's usual one)"},
             [OUTPUT] = {"output", 'o', "FOLDER", "where the files go"},
             {0}},
     .least_operands = 1,

@@ -16,7 +16,7 @@ static char *series_name(const rbl_row *row) {
 }
 
 static const char *ranked_step(const rbl_group *group) {
-    return group->ranked_by == RBL_STEP_MS ? "median step" : "99th-percentile step";
+    return group->ranked_by == RBL_STEP_MS ? "median step" : "worst step";
 }
 
 static rbl_chart_axis step_axis(const rbl_group *group) {

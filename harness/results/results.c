@@ -239,7 +239,7 @@ const rbl_row *rbl_group_baseline(const rbl_group *group, const char *algorithm)
             (algorithm && strcmp(other->algorithm, algorithm) != 0)) {
             continue;
         }
-        if (!best || (other->peer && !best->peer)) {
+        if (!best || 2 * other->peer + other->exact > 2 * best->peer + best->exact) {
             best = other;
         }
     }

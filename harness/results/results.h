@@ -48,7 +48,7 @@ typedef struct {
     const char *family, *scenario, *params;
     char *title;           // "family/scenario params"
     GArray *rows;          // of rbl_row
-    rbl_measure ranked_by; // RBL_STEP_MS or RBL_STEP_P99_MS; speed-ups are by it too
+    rbl_measure ranked_by; // RBL_STEP_MS or RBL_STEP_MAX_MS; speed-ups are by it too
 } rbl_group;
 
 typedef struct {
@@ -75,7 +75,7 @@ static inline const rbl_row *rbl_group_row(const rbl_group *group, guint index) 
 double rbl_row_metric(const rbl_row *row, const char *name, const char **unit);
 
 // What a case's speed-ups are taken against: the first `ok` trial of `algorithm` if that is not
-// NULL, else of a peer, else of any. May be NULL.
+// NULL, else of a peer, else of an exact algorithm, else of any. May be NULL.
 const rbl_row *rbl_group_baseline(const rbl_group *group, const char *algorithm);
 
 // A sentence on how many repeats stand behind the figures, and what their intervals are worth.

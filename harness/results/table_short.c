@@ -143,9 +143,9 @@ static char *ranking_note(const rbl_results *results) {
             g_string_append_printf(families, "%s%s", families->len ? ", " : "", group->family);
         }
     }
-    g_string_append(note, usual ? "step_ms" : "p99_ms");
+    g_string_append(note, usual ? "step_ms" : "max_ms");
     if (usual && families->len > 0) {
-        g_string_append_printf(note, ", but by p99_ms in %s", families->str);
+        g_string_append_printf(note, ", but by max_ms in %s", families->str);
     }
     return g_string_free(note, FALSE);
 }

@@ -15,7 +15,14 @@ static const rbl_about *algorithm_at(size_t index) {
 
 static void run(const rbl_job *job, rbl_meter *meter) {
     g_autoptr(rbl_stress_problem) problem = rbl_stress_problem_new(job->scenario->settings, NULL);
-    rbl_stress_trial trial = {job, meter, problem};
+    rbl_job suited = *job;
+    double options[RBL_CHOLMOD_OPTION_COUNT];
+    if (job->algorithm == &rbl_stress_cholmod.about) {
+        memcpy(options, job->context.options, sizeof options);
+        rbl_stress_cholmod_suit(options, job->steps);
+        suited.context.options = options;
+    }
+    rbl_stress_trial trial = {&suited, meter, problem};
     (job->judged ? rbl_stress_judged_pass : rbl_stress_timed_pass)(&trial);
 }
 

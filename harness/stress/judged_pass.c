@@ -4,6 +4,9 @@
 #include "harness/stress/metrics.h"
 #include "harness/stress/snapshot.h"
 
+// Other collapses go on while the reference is idle, so a film has some such frames too.
+enum { IDLE_SHOTS = 10 };
+
 typedef struct {
     rbl_stress_trial *trial;
     const rbl_structure *structure;
@@ -56,7 +59,7 @@ static void take_snapshots(hearing *self, bool stepped) {
     const rbl_stress_reference *reference = &self->reference;
     const rbl_stress_answer *answer = &self->trial->solver.answer;
     const bool last = reference->frame == job->steps;
-    if (reference->changed || last) {
+    if (reference->changed || last || reference->frame % (job->steps / IDLE_SHOTS + 1) == 0) {
         rbl_reel_offer(&self->reel, reference->frame, last,
                        stepped ? answer->forces : reference->forces);
     }

@@ -41,20 +41,31 @@ rbl_joint_law rbl_law_of(const rbl_structure *structure, const rbl_joint *joint)
         fmax(span, sqrt(face->area))};
 }
 
-static rbl_motion motion_at_face(const rbl_structure *structure, const rbl_joint *joint,
-                                 uint32_t index, const rbl_motion *motions) {
-    const rbl_chunk *chunk = &structure->chunks[index];
-    const rbl_motion own = chunk->anchored ? (rbl_motion){0} : motions[index];
-    const rbl_vec3 arm = rbl_vec3_sub(joint->centre, chunk->centre);
-    return (rbl_motion){rbl_vec3_add(own.shift, rbl_vec3_cross(own.turn, arm)), own.turn};
+// How far a chunk's side of the face moves along an axis. Both sides may move far more than they
+// part, which takes the extra digits.
+static long double shift_at_face(const rbl_joint *joint, rbl_vec3 centre, rbl_motion motion,
+                                 uint32_t axis) {
+    const uint32_t next = (axis + 1) % 3;
+    const uint32_t last = (axis + 2) % 3;
+    const long double arms[] = {
+        (long double)rbl_vec3_at(joint->centre, next) - rbl_vec3_at(centre, next),
+        (long double)rbl_vec3_at(joint->centre, last) - rbl_vec3_at(centre, last)};
+    return rbl_vec3_at(motion.shift, axis) + rbl_vec3_at(motion.turn, next) * arms[1] -
+           rbl_vec3_at(motion.turn, last) * arms[0];
 }
 
 rbl_wrench rbl_law_force(const rbl_structure *structure, const rbl_joint *joint,
                          const rbl_joint_law *law, const rbl_motion *motions) {
-    const rbl_motion a = motion_at_face(structure, joint, joint->a, motions);
-    const rbl_motion b = motion_at_face(structure, joint, joint->b, motions);
+    const rbl_chunk *chunks = structure->chunks;
+    const rbl_motion a = chunks[joint->a].anchored ? (rbl_motion){0} : motions[joint->a];
+    const rbl_motion b = chunks[joint->b].anchored ? (rbl_motion){0} : motions[joint->b];
+    double gap[3];
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        gap[axis] = (double)(shift_at_face(joint, chunks[joint->b].centre, b, axis) -
+                             shift_at_face(joint, chunks[joint->a].centre, a, axis));
+    }
     return (rbl_wrench){
-        to_world(joint, times(law->shift, to_joint(joint, rbl_vec3_sub(b.shift, a.shift)))),
+        to_world(joint, times(law->shift, to_joint(joint, (rbl_vec3){gap[0], gap[1], gap[2]}))),
         to_world(joint, times(law->turn, to_joint(joint, rbl_vec3_sub(b.turn, a.turn))))};
 }
 

@@ -16,7 +16,7 @@ const rbl_metric RBL_STRESS_METRICS[RBL_STRESS_METRIC_COUNT] = {
     [RBL_STRESS_SOLVES] = {"solves", "frames", "in which it had work to do", RBL_SUM},
     [RBL_STRESS_ITERATIONS] = {"iterations", "iterations", "over all frames", RBL_SUM},
     [RBL_STRESS_UNCONVERGED] = {"unconverged", "frames", "that ended short of the tolerance",
-                                RBL_SUM, RBL_LOWER_IS_BETTER},
+                                RBL_SUM, RBL_LOWER_IS_BETTER, true},
     [RBL_STRESS_FIRST_ITERATIONS] = {"first_iterations", "iterations", "in the first solve"},
 
     [RBL_STRESS_FIRST_READING] = {"reaction", "N", "first solve: the anchors' upward force"},

@@ -48,8 +48,7 @@ static void add_bands(const canvas *on, bands scale) {
     for (size_t band = 0; band < BANDS; band++) {
         const bool last = band == BANDS - 1;
         const double percent = 100 * end_of(scale, band - last);
-        g_autofree char *label = g_strdup_printf(percent < 1000 ? "%s %.3g%%" : "%s %.0f%%",
-                                                 last ? "over" : "to", percent);
+        g_autofree char *label = g_strdup_printf("%s %.3g%%", last ? "over" : "to", percent);
         add_entry(on, label, scale.colours[band]);
     }
 }
@@ -70,10 +69,10 @@ static double peak_use(const rbl_stress_replay *replay, const rbl_stored_run *ru
     return peak;
 }
 
-// It ends at the strength if anything breaks, and otherwise at the reference's peak.
+// It ends at the strength, or at the reference's peak if that is far below.
 static bands stress_bands(const rbl_stress_replay *replay) {
-    const double peak = fmin(fmax(peak_use(replay, &replay->reference), 1e-9), 1e9);
-    return (bands){STRESS_COLOURS, replay->breakable && peak > 1 ? 1 : exp2(ceil(log2(peak))), 2};
+    const double peak = peak_use(replay, &replay->reference);
+    return (bands){STRESS_COLOURS, peak > 1e-9 && peak < 1 ? exp2(ceil(log2(peak))) : 1, 2};
 }
 
 // Returns how many joints have parted by the end of that frame.

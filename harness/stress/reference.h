@@ -25,12 +25,13 @@ typedef struct {
     GArray *parted,
         *crushed; // of uint32_t, ascending: what is overloaded, whether it breaks or not
 
+    double highest_peak;
     bool broke; // since the latest solve
     rbl_memory memory;
     rbl_stress_solver proposer;
 } rbl_stress_reference;
 
-// `proposer` is an elastic algorithm with the options of stopping.h. Close it even if this fails.
+// `proposer` is `multigrid`, or takes the first of its options. Close it even if this fails.
 bool rbl_reference_open(rbl_stress_reference *reference, const rbl_structure *structure,
                         bool breakable, const rbl_stress_algorithm *proposer, int32_t threads);
 void rbl_reference_close(rbl_stress_reference *reference);

@@ -109,9 +109,8 @@ bool rbl_remains_damage(rbl_remains *remains, rbl_stress_damage damage, rbl_fate
 // The proof ---------------------------------------------------------------------------------------
 
 typedef struct {
-    rbl_wrench imbalance; // about the centre
-    uint32_t branches;    // of the tree, that are still to be followed
-    uint32_t mixed;       // their joints, combined by exclusive or: with one left, that one
+    uint32_t branches; // of the tree, that are still to be followed
+    uint32_t mixed;    // their joints, combined by exclusive or: with one left, that one
 } knot;
 
 static rbl_wrench moved(rbl_wrench wrench, rbl_vec3 from, rbl_vec3 to) {
@@ -120,27 +119,33 @@ static rbl_wrench moved(rbl_wrench wrench, rbl_vec3 from, rbl_vec3 to) {
         rbl_vec3_add(wrench.moment, rbl_vec3_cross(rbl_vec3_sub(from, to), wrench.force))};
 }
 
-static void push(knot *at, rbl_wrench wrench, double sign) {
-    at->imbalance.force = rbl_vec3_step(at->imbalance.force, wrench.force, sign);
-    at->imbalance.moment = rbl_vec3_step(at->imbalance.moment, wrench.moment, sign);
+static void push(rbl_wrench *sum, rbl_wrench wrench, double sign) {
+    sum->force = rbl_vec3_step(sum->force, wrench.force, sign);
+    sum->moment = rbl_vec3_step(sum->moment, wrench.moment, sign);
 }
 
-// Returns the stiffness of the stiffest joint.
-static double find_imbalance(const rbl_remains *self, const rbl_wrench *forces, knot *knots) {
-    const rbl_structure *structure = self->structure;
+rbl_wrench *rbl_remains_imbalance(const rbl_remains *remains, const rbl_wrench *forces) {
+    const rbl_structure *structure = remains->structure;
+    const rbl_chunk *chunks = structure->chunks;
+    rbl_wrench *sums = g_memdup2(remains->extra_loads, structure->chunk_count * sizeof *sums);
     for (uint32_t i = 0; i < structure->chunk_count; i++) {
-        knots[i].imbalance = self->extra_loads[i];
-        knots[i].imbalance.force.z -= RBL_GRAVITY * rbl_chunk_mass(structure, i);
+        sums[i].force.z -= RBL_GRAVITY * rbl_chunk_mass(structure, i);
     }
-    double stiffest = 0;
     for (uint32_t j = 0; j < structure->joint_count; j++) {
         const rbl_joint *joint = &structure->joints[j];
-        if (rbl_remains_holds(self, j)) {
-            const rbl_chunk *chunks = structure->chunks;
-            push(&knots[joint->a], moved(forces[j], joint->centre, chunks[joint->a].centre), 1);
-            push(&knots[joint->b], moved(forces[j], joint->centre, chunks[joint->b].centre), -1);
-            stiffest = fmax(stiffest, rbl_law_stiffest(&self->laws[j]));
+        if (rbl_remains_holds(remains, j)) {
+            push(&sums[joint->a], moved(forces[j], joint->centre, chunks[joint->a].centre), 1);
+            push(&sums[joint->b], moved(forces[j], joint->centre, chunks[joint->b].centre), -1);
         }
+    }
+    return sums;
+}
+
+static double stiffest_of(const rbl_remains *self) {
+    double stiffest = 0;
+    for (uint32_t j = 0; j < self->structure->joint_count; j++) {
+        stiffest =
+            fmax(stiffest, rbl_remains_holds(self, j) ? rbl_law_stiffest(&self->laws[j]) : 0);
     }
     return stiffest;
 }
@@ -150,7 +155,7 @@ static double find_imbalance(const rbl_remains *self, const rbl_wrench *forces, 
 double rbl_remains_doubt(const rbl_remains *remains, const rbl_wrench *forces) {
     const rbl_structure *structure = remains->structure;
     g_autofree knot *knots = g_new0(knot, structure->chunk_count);
-    const double stiffest = find_imbalance(remains, forces, knots);
+    g_autofree rbl_wrench *imbalance = rbl_remains_imbalance(remains, forces);
     for (guint k = 0; k < 2 * remains->tree->len; k++) {
         const uint32_t j = g_array_index(remains->tree, uint32_t, k / 2);
         knot *at = &knots[k % 2 ? structure->joints[j].b : structure->joints[j].a];
@@ -165,14 +170,15 @@ double rbl_remains_doubt(const rbl_remains *remains, const rbl_wrench *forces) {
             const rbl_joint *joint = &structure->joints[j];
             const uint32_t next = joint->a + joint->b - leaf;
             const rbl_wrench carried =
-                moved(knots[leaf].imbalance, structure->chunks[leaf].centre, joint->centre);
+                moved(imbalance[leaf], structure->chunks[leaf].centre, joint->centre);
             energy += rbl_law_energy(joint, &remains->laws[j], carried);
-            push(&knots[next], moved(carried, joint->centre, structure->chunks[next].centre), 1);
+            push(&imbalance[next], moved(carried, joint->centre, structure->chunks[next].centre),
+                 1);
             knots[leaf].branches = 0;
             knots[next].branches--;
             knots[next].mixed ^= j;
             leaf = next;
         }
     }
-    return sqrt(stiffest * energy);
+    return sqrt(stiffest_of(remains) * energy);
 }

@@ -30,6 +30,9 @@ bool rbl_remains_holds(const rbl_remains *remains, uint32_t joint);
 bool rbl_remains_damage(rbl_remains *remains, rbl_stress_damage damage, rbl_fate fate,
                         uint32_t frame);
 
+// What the forces leave of each chunk's load, about its centre. Free it with g_free.
+rbl_wrench *rbl_remains_imbalance(const rbl_remains *remains, const rbl_wrench *forces);
+
 // A proof of how near the truth the forces are, if they follow from motions by the joints' laws:
 // no joint's force is off by more newtons than this.
 double rbl_remains_doubt(const rbl_remains *remains, const rbl_wrench *forces);

@@ -195,9 +195,12 @@ static bool read_structure(rbl_stress_replay *replay, const rbl_record *problem)
                                 rows_of(problem, CORNERS)};
     bool fine = chunks > 0 && replay->kinds && replay->ends && replay->faces &&
                 shapes_are_sound(&replay->shapes, chunks);
+    replay->bounds = RBL_EMPTY_BOX;
     for (size_t i = 0; fine && i < chunks; i++) {
         fine = isfinite(rbl_box_diagonal(replay->chunks[i].box));
+        replay->bounds = rbl_box_join(replay->bounds, replay->chunks[i].box);
     }
+    fine = fine && isnormal(rbl_box_diagonal(replay->bounds));
     for (size_t j = 0; fine && j < joints; j++) {
         fine = replay->ends[j].a < chunks && replay->ends[j].b < chunks;
     }

@@ -71,6 +71,7 @@ typedef struct {
     size_t unstored; // the number of chunks, if they were too many to store; the rest is then empty
 
     size_t chunk_count, joint_count;
+    rbl_box bounds;
     const rbl_stored_chunk *chunks;
     const rbl_stored_kind *kinds;
     const rbl_stored_ends *ends;

@@ -3,14 +3,6 @@
 // Shares of a chunk's size: the seam that shows its outline, and half the width of a crack.
 static const double SEAM = 0.02, CRACK = 0.09;
 
-static rbl_box bounds_of(const rbl_stress_replay *replay) {
-    rbl_box bounds = RBL_EMPTY_BOX;
-    for (size_t i = 0; i < replay->chunk_count; i++) {
-        bounds = rbl_box_join(bounds, replay->chunks[i].box);
-    }
-    return bounds;
-}
-
 // Corner k is on the high side of each axis whose bit it has.
 static void add_cuboid(rbl_scene *scene, rbl_vec3 centre, const rbl_vec3 halves[3],
                        uint32_t colour) {
@@ -36,9 +28,8 @@ static rbl_vec3 shrunk(const rbl_stress_replay *replay, rbl_face face, uint32_t 
 
 void rbl_stress_draw_chunks(rbl_scene *scene, const rbl_stress_replay *replay,
                             const uint32_t *colours) {
-    const rbl_box bounds = bounds_of(replay);
     scene->closed = true;
-    rbl_scene_frame(scene, bounds.low, bounds.high);
+    rbl_scene_frame(scene, replay->bounds.low, replay->bounds.high);
     for (uint32_t f = 0; f < replay->shapes.face_count; f++) {
         const rbl_face face = replay->shapes.faces[f];
         for (uint32_t k = 2; colours[face.across] != RBL_UNSEEN && k < face.count; k++) {

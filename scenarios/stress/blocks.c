@@ -64,7 +64,7 @@ static bool read_anchored(rbl_table *table, bool *anchored) {
     static const char *const NO[] = {"false", "no", "n", "f", "", "off", "falsch", "faux", NULL};
     const char *cell = rbl_table_text(table, ANCHORED);
     double number = -1;
-    if (rbl_number_read(cell, &number) == RBL_NUMBER_AMBIGUOUS) {
+    if (rbl_number_read(cell, &number) != RBL_NUMBER_READ) {
         number = strcmp(cell, "1,000") == 0 ? 1 : -1;
     }
     *anchored = number == 1 || is_among(YES, cell);

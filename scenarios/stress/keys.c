@@ -14,6 +14,8 @@ static const char *const SHAPES[] = {[RBL_SHAPE_TOWER] = "tower",
                                      [RBL_SHAPE_VORONOI_WALL] = "voronoi-wall",
                                      NULL};
 
+static const char *const UP_AXES[] = {"z", "y", NULL};
+
 const char *const RBL_MATERIAL_NAMES[] = {
     "concrete", "reinforced-concrete", "steel", "brick", "wood", "glass", NULL};
 
@@ -34,8 +36,8 @@ const char *const RBL_MATERIAL_NAMES[] = {
     }
 
 static const rbl_key MATERIAL_KEYS[] = {
-    {"like", "the preset that it starts from", .type = RBL_KEY_CHOICE,
-     .choices = RBL_MATERIAL_NAMES, .fallback = "concrete"},
+    {"like", "the preset that it starts from; by default the one of its name, or concrete",
+     .type = RBL_KEY_CHOICE, .choices = RBL_MATERIAL_NAMES},
     PROPERTY_KEYS(""),
     {"name", "as the blocks' material column has it", .type = RBL_KEY_TEXT, .required = true},
     {0},
@@ -80,6 +82,9 @@ static const rbl_key KEYS[] = {
                             REAL("m", 0, RBL_MAX_SIDE), .when = "structure.blocks"},
     [RBL_STRESS_KEY_SCALE] = {"structure.scale", "the length of the mesh's unit",
                               REAL("m", 1e-6, 1e6), .fallback = "1", .when = "structure.mesh"},
+    [RBL_STRESS_KEY_UP] = {"structure.up", "the mesh's upward axis; glTF is turned to z already",
+                           .type = RBL_KEY_CHOICE, .choices = UP_AXES, .fallback = "z",
+                           .when = "structure.mesh"},
     [RBL_STRESS_KEY_CLOSE_HOLES] = {"solid.close_holes", "caps the holes of an open mesh",
                                     RBL_SWITCH, .fallback = "false", .when = "structure.mesh"},
     [RBL_STRESS_KEY_BUFFERS] = RBL_BUFFERS_KEY("solid.buffers"),
@@ -98,8 +103,10 @@ static const rbl_key KEYS[] = {
                                .or_with = "structure.mesh"},
     [RBL_STRESS_KEY_VOXEL_SIZE] = {"voxel_size", "a voxel's edge", REAL("m", 1e-3, 1e3),
                                    .fallback = "0.1", .when = "structure.vox"},
-    [RBL_STRESS_KEY_MATERIAL] = {"material", "of all that names no other; by default concrete",
-                                 .type = RBL_KEY_CHOICE, .choices = RBL_MATERIAL_NAMES},
+    [RBL_STRESS_KEY_MATERIAL] =
+        {"material",
+         "of all that names no other; by default concrete, or what suits the built-in shape",
+         .type = RBL_KEY_CHOICE, .choices = RBL_MATERIAL_NAMES},
     [RBL_STRESS_KEY_PROPERTIES] = {"material.like", "the same, within a mapping",
                                    .type = RBL_KEY_CHOICE, .choices = RBL_MATERIAL_NAMES,
                                    .unless = "material"},
@@ -142,6 +149,17 @@ static bool check_structure(rbl_settings *settings, GError **error) {
     return rbl_buffers_find(mesh->input, &values[RBL_STRESS_KEY_BUFFERS], error);
 }
 
+static void warn_of_late(const GPtrArray *records, size_t frame_key, double steps) {
+    for (guint i = 0; records && i < records->len; i++) {
+        const rbl_settings *record = records->pdata[i];
+        if (record->values[frame_key].number > steps) {
+            rbl_warn("%s: this never happens, as the run ends with frame %.0f", record->place,
+                     steps);
+            return;
+        }
+    }
+}
+
 static bool check(rbl_settings *settings, GError **error) {
     g_autoptr(rbl_stress_problem) problem =
         check_structure(settings, error) ? rbl_stress_problem_new(settings, error) : NULL;
@@ -149,6 +167,11 @@ static bool check(rbl_settings *settings, GError **error) {
         const uint32_t settling = problem->breakable ? FRAMES_TO_SETTLE : 0;
         rbl_value_default(&settings->values[RBL_KEY_STEPS],
                           MIN(problem->script.last_frame + settling, RBL_MAX_STEPS));
+        const rbl_value *values = settings->values;
+        warn_of_late(values[RBL_STRESS_KEY_HITS].records, RBL_BLOW_KEY_FRAME,
+                     values[RBL_KEY_STEPS].number);
+        warn_of_late(values[RBL_STRESS_KEY_LOADS].records, RBL_LOAD_KEY_FRAME,
+                     values[RBL_KEY_STEPS].number);
     }
     return problem != NULL;
 }

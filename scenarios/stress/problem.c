@@ -20,11 +20,47 @@ static void add_material(rbl_building *building, const char *name, rbl_material_
     g_ptr_array_add(building->material_names, g_strdelimit(g_strdup(name), " ", '-'));
 }
 
-static bool add_materials(rbl_building *building, const rbl_value *values, GError **error) {
-    const rbl_value *properties = &values[RBL_STRESS_KEY_PROPERTIES];
+static rbl_material_preset main_preset(const rbl_value *values) {
+    static const rbl_material_preset OF_SHAPE[] = {
+        [RBL_SHAPE_SKYSCRAPER] = RBL_MATERIAL_REINFORCED_CONCRETE,
+        [RBL_SHAPE_BRIDGE] = RBL_MATERIAL_REINFORCED_CONCRETE,
+        [RBL_SHAPE_LOAD_BEARING_WALL] = RBL_MATERIAL_BRICK,
+        [RBL_SHAPE_VORONOI_WALL] = RBL_MATERIAL_BRICK};
     const rbl_value *named = &values[RBL_STRESS_KEY_MATERIAL];
-    add_material(building, "", (rbl_material_preset)(named->present ? named : properties)->number,
-                 properties);
+    const rbl_value *given = named->present ? named : &values[RBL_STRESS_KEY_PROPERTIES];
+    const rbl_value *shape = &values[RBL_STRESS_KEY_SHAPE];
+    return given->present   ? (rbl_material_preset)given->number
+           : shape->present ? OF_SHAPE[(size_t)shape->number]
+                            : RBL_MATERIAL_CONCRETE;
+}
+
+static rbl_material_preset own_preset(const rbl_value *fields) {
+    if (fields[RBL_PROPERTY_LIKE].present) {
+        return (rbl_material_preset)fields[RBL_PROPERTY_LIKE].number;
+    }
+    g_autofree char *name = g_strdelimit(g_strdup(fields[RBL_PROPERTY_NAME].text), " ", '-');
+    rbl_material_preset preset = RBL_MATERIAL_PRESET_COUNT - 1;
+    while (preset != RBL_MATERIAL_CONCRETE && !rbl_same_name(RBL_MATERIAL_NAMES[preset], name)) {
+        preset--;
+    }
+    return preset;
+}
+
+static void warn_of_unused(const rbl_structure *structure, const GPtrArray *own) {
+    g_autofree bool *used = g_new0(bool, structure->material_count);
+    for (uint32_t i = 0; i < structure->chunk_count; i++) {
+        used[structure->chunks[i].material] = true;
+    }
+    for (guint i = 0; own && i < own->len; i++) {
+        const rbl_value *name = &((const rbl_settings *)own->pdata[i])->values[RBL_PROPERTY_NAME];
+        if (!used[structure->material_count - own->len + i]) {
+            rbl_warn("%s: no box names this material, so it changes nothing", name->place);
+        }
+    }
+}
+
+static bool add_materials(rbl_building *building, const rbl_value *values, GError **error) {
+    add_material(building, "", main_preset(values), &values[RBL_STRESS_KEY_PROPERTIES]);
     for (rbl_material_preset preset = 0; preset < RBL_MATERIAL_PRESET_COUNT; preset++) {
         add_material(building, RBL_MATERIAL_NAMES[preset], preset, NULL);
     }
@@ -36,8 +72,7 @@ static bool add_materials(rbl_building *building, const rbl_value *values, GErro
     const GPtrArray *names = building->material_names;
     for (guint i = 0; own && i < own->len; i++) {
         const rbl_value *fields = ((const rbl_settings *)own->pdata[i])->values;
-        add_material(building, fields[RBL_PROPERTY_NAME].text,
-                     (rbl_material_preset)fields[RBL_PROPERTY_LIKE].number, fields);
+        add_material(building, fields[RBL_PROPERTY_NAME].text, own_preset(fields), fields);
         for (guint k = names->len - 1 - i; k + 1 < names->len; k++) {
             if (rbl_same_name(names->pdata[k], names->pdata[names->len - 1])) {
                 return rbl_refuse(error, "%s: an earlier material has this name",
@@ -53,6 +88,11 @@ static bool read_mesh(rbl_building *building, const rbl_value *values, GError **
     const rbl_mesh_file file = {values[RBL_STRESS_KEY_MESH].input, buffers};
     g_autoptr(rbl_model) model =
         rbl_model_read(&file, values[RBL_STRESS_KEY_CLOSE_HOLES].number != 0, error);
+    for (size_t i = 0;
+         model && values[RBL_STRESS_KEY_UP].number != 0 && i < model->buffer.vertices.count; i++) {
+        rbl_vec3 *vertex = &model->buffer.vertices.items[i];
+        *vertex = (rbl_vec3){vertex->x, -vertex->z, vertex->y};
+    }
     if (model) {
         rbl_building_shatter(building, model, (uint32_t)values[RBL_STRESS_KEY_CHUNKS].number,
                              (uint64_t)values[RBL_KEY_SEED].number,
@@ -125,6 +165,7 @@ rbl_stress_problem *rbl_stress_problem_new(const rbl_settings *settings, GError 
         return NULL;
     }
     problem->structure = rbl_building_structure(building);
+    warn_of_unused(&problem->structure, settings->values[RBL_STRESS_KEY_MATERIALS].records);
     problem->breakable = settings->values[RBL_STRESS_KEY_BREAKABLE].number != 0;
     return check_support(&problem->structure, source_of(settings), error) &&
                    rbl_script_write(&problem->script, building, blows, settings, error)

@@ -8,10 +8,10 @@ runs:
     set: {width: [8, 9, 10, 11, 12, 13], multigrid.tolerance: 0.02}
   - scenario: stress/tower
     algorithms: [cholmod, jacobi-cg]
-    set: {width: [4, 5, 6, 7], jacobi-cg.tolerance: 0.002, cholmod.first_factor: setup}
+    set: {width: [4, 5, 6, 7], jacobi-cg.tolerance: 0.002}
   - scenario: stress/skyscraper
     algorithms: [cholmod, multigrid]
-    set: {floors: [12, 16, 20, 24, 28, 32, 36, 40], cholmod.first_factor: setup}
+    set: {floors: [12, 16, 20, 24, 28, 32, 36, 40]}
   - scenario: stress/skyscraper
     algorithms: jacobi-cg
     set: {floors: [2, 3], jacobi-cg.tolerance: 0.05}

@@ -16,7 +16,7 @@ runs:
   - scenario: stress/skyscraper
     algorithms: [cholmod, jacobi-cg, multigrid]
     threads: 1
-    set: {bays: 4, floors: 28, jacobi-cg.tolerance: 0.02, cholmod.first_factor: setup}
+    set: {bays: 4, floors: 28, jacobi-cg.tolerance: 0.02}
   - scenario: stress/skyscraper
     algorithms: multigrid
     threads: 1
@@ -54,7 +54,7 @@ targets:
     at_least: 5
   - name: cholmod over multigrid, skyscraper
     column: step_p99_ms
-    of: {scenario: stress/skyscraper bays=4 floors=28, algorithm: cholmod first_factor=setup}
+    of: {scenario: stress/skyscraper bays=4 floors=28, algorithm: cholmod}
     over: {algorithm: multigrid}
     at_least: 1
   - name: jacobi-cg's error there

@@ -34,7 +34,7 @@ END
 
 test_shortcuts_are_scored_and_drawn() {
     exits 0 rubble run stress/load-bearing-wall --set floors=2 -a load-path,impulse,multigrid -r 2 -t 1 -o r
-    holds out "ranks are by p99_ms"
+    holds out "ranks are by max_ms"
     same "$(query r '.[0] | [.force_error > 0.5, .wrongly_broken > 0, .frames_late < 0]')" "[true,true,true]"
     same "$(query r '.[1] | [.unconverged > 0, .wrongly_kept > 0, .frames_late > 0]')" "[true,true,true]"
     same "$(query r '.[2] | [.force_error < 1e-6, .wrongly_broken, .wrongly_kept, .frames_late]')" "[true,0,0,0]"
@@ -92,9 +92,50 @@ b.csv:4: this box overlaps the one on line 3|0,0,0,1,1,1,1 0,0,1,1,1,1,0 0,0,1.5
 b.csv:3:5: sy is '0'|0,0,0,1,1,1,1 0,0,1,1,0,1,0
 b.csv:3:3: z is 'NaN'|0,0,0,1,1,1,1 0,0,NaN,1,1,1,0
 b.csv:2:7: anchored is '2'|0,0,0,1,1,1,2
+b.csv:3:7: anchored is 'steel'|0,0,0,1,1,1,1 0,0,1,1,1,1,steel
 every chunk is anchored|0,0,0,1,1,1,1
 END
     refuses "past the limit" run stress/tower --set width=1000 --set floors=1000
+}
+
+# usage: all_exact_agree NAME KEYS. The blocks come on standard input.
+all_exact_agree() {
+    { echo "$HEADER" && cat; } >"$1.csv"
+    echo "{family: stress, structure: {blocks: $1.csv}, breakable: false, $2}" >"$1.yaml"
+    exits 0 rubble run "$1.yaml" -a jacobi-cg,multigrid,cholmod "${ONCE[@]}" -o "$1"
+    same "$(query "$1" 'map(select(.reason | startswith("not built") | not).status) | unique')" '["ok"]'
+}
+
+test_uneven_structures_are_solved_and_judged() {
+    printf '%s\n' 0,0,0,1,1,1,1 1,0,0,1,.04,.04,0 {2..7},{0..5},{0..5},1,1,1,0 | all_exact_agree hinge "steps: 1"
+    same "$(query hinge '.[2].reaction | round')" 5085542
+
+    printf '%s\n' 0,0,0,20,20,20,1 0,0,20,20,20,20,0 {10025..12975..50}e-3,0,20,.05,.05,.05,0 |
+        all_exact_agree shelf "steps: 1"
+    same "$(query shelf 'map(.max_tension / 1e4 | round)[1:]')" "[1271,1271]"
+
+    printf '%s\n' 58,58,-0.5,122,122,1,1 58,58,3.5,120,120,1,0 {0..116..4},{0..116..4},1.5,.5,.5,3,0 0.35,0,2,.2,.2,.2,0 |
+        all_exact_agree lamp "hits: [{frame: 2, at: [0.35, 0, 2]}]"
+
+    printf '%s\n' 0,0,0,1,1,1,1 {1..40},0,0,1,1,1,0 |
+        all_exact_agree relief "loads: [{until: 1, at: [40, 0, 0], force: [0, 1e13, 0]}]"
+    printf '%s\n' 0,0,0,1,1,1,1 1,0,0,1,1,1,0 |
+        all_exact_agree afloat "loads: [{frame: 2, at: [1, 0, 0], force: [0, 0, 23544]}]"
+}
+
+test_materials_and_late_events_are_not_lost_quietly() {
+    printf '%s\n' "$HEADER,material" 0,0,0,1,1,1,1, 0,0,1,1,1,1,0,steel >b.csv
+    cat >s.yaml <<'END'
+family: stress
+structure: {blocks: b.csv}
+materials: [{name: Steel, tension: 500e6}, {name: oak}]
+hits: [{frame: 9, at: [0, 0, 1]}]
+steps: 3
+END
+    exits 0 rubble run s.yaml -a multigrid "${ONCE[@]}" -o r
+    same "$(query r '.[0].reaction | floor')" 77008
+    holds err "s.yaml:3:51: no box names this material"
+    holds err "s.yaml:4:8: this never happens"
 }
 
 test_voxels_and_meshes_become_structures() {

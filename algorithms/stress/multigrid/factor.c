@@ -183,6 +183,11 @@ bool rbl_factor_all(rbl_factor *factor, const rbl_level *level, const rbl_spring
     const rbl_dissection *plan = &factor->plan;
     factor->level = level;
     factor->springs = springs;
+    if (plan->blocks > factor->blocks.capacity) {
+        rbl_free(memory, factor->blocks.items); // growing would copy it, and leave room to spare
+        factor->blocks.items = NULL;
+        factor->blocks.capacity = 0;
+    }
     if (!RBL_RESIZE(memory, factor->blocks, plan->blocks) ||
         !RBL_RESIZE(memory, factor->vector, plan->count) ||
         !RBL_RESIZE(memory, factor->outdated, plan->panels.count)) {

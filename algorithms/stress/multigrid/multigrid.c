@@ -46,6 +46,7 @@ typedef struct {
     uint32_t level_count;
     rbl_factor factor;
     double factor_work;
+    uint32_t spent, patience; // iterations since it last converged, and until it reconsiders
     double wear;
     bool mended;               // since the aggregates were chosen
     uint32_t fresh_iterations; // of the last solve that ended before they were
@@ -170,12 +171,18 @@ static rbl_status solve(void *state, rbl_stress_answer *answer) {
         return RBL_OUT_OF_MEMORY;
     }
     rbl_conjugate_begin(&self->base);
-    for (uint32_t pause = PATIENCE; rbl_conjugate_run(&self->base, answer, pause); pause *= 2) {
-        if (!reconsider(self, pause)) {
+    if (answer->converged || self->patience == 0) {
+        self->spent = 0;
+        self->patience = PATIENCE;
+    }
+    for (; rbl_conjugate_run(&self->base, answer, self->patience - self->spent);
+         self->patience *= 2) {
+        if (!reconsider(self, self->patience)) {
             return RBL_OUT_OF_MEMORY;
         }
     }
-    self->fresh_iterations = self->mended ? self->fresh_iterations : answer->iterations;
+    self->spent += answer->iterations;
+    self->fresh_iterations = self->mended ? self->fresh_iterations : self->spent;
     return RBL_OK;
 }
 

@@ -5,19 +5,28 @@
 #include "algorithms/stress/peers/sparse_system.h"
 
 enum { DOWNDATES, FIRST_FACTOR };
-enum { IN_FIRST_SOLVE, IN_SETUP };
+enum { AS_SUITS_THE_RUN, IN_FIRST_SOLVE, IN_SETUP };
 typedef enum { WHERE_THEY_PAY, NEVER, ALWAYS } downdating;
 
 static const char *const CHOICES[] = {"auto", "never", "always", NULL};
-static const char *const MOMENTS[] = {"solve", "setup", NULL};
+static const char *const MOMENTS[] = {"auto", "solve", "setup", NULL};
 
 static const rbl_option OPTIONS[] = {
     [DOWNDATES] = {"downdates", "when it changes the factor instead of making a new one",
                    WHERE_THEY_PAY, 0, ALWAYS, true, CHOICES},
     [FIRST_FACTOR] = {"first_factor",
-                      "in setup it spares frame 1, but is wasted if that frame does much damage",
-                      IN_FIRST_SOLVE, 0, IN_SETUP, true, MOMENTS},
+                      "when it is made; auto is in setup, unless there is only one frame",
+                      AS_SUITS_THE_RUN, 0, IN_SETUP, true, MOMENTS},
 };
+
+_Static_assert(RBL_COUNT(OPTIONS) == RBL_CHOLMOD_OPTION_COUNT, "the header counts them");
+
+// With one frame, its damage would waste a factor made in setup.
+void rbl_stress_cholmod_suit(double *options, size_t frames) {
+    if (options[FIRST_FACTOR] == AS_SUITS_THE_RUN) {
+        options[FIRST_FACTOR] = frames > 1 ? IN_SETUP : IN_FIRST_SOLVE;
+    }
+}
 
 #ifdef RBL_HAVE_CHOLMOD
 #include <omp.h>
@@ -152,11 +161,14 @@ static bool correct(cholmod_peer *self, double *share) {
 // solution that settles.
 static bool refine(cholmod_peer *self, rbl_stress_answer *answer) {
     const double squared = RBL_STRESS_TOLERANCE * RBL_STRESS_TOLERANCE;
+    const rbl_springs *springs = &self->system.springs;
     double share = INFINITY;
     for (uint32_t round = 0;; round++, answer->iterations++) {
         const rbl_balance balance =
-            rbl_springs_residual(&self->system.springs, self->solution, self->residual);
-        answer->converged = balance.residual <= squared * balance.loads || share < 1e-6 * squared;
+            round == 0 ? rbl_springs_warm_start(springs, self->solution, self->residual)
+                       : rbl_springs_residual(springs, self->solution, self->residual);
+        answer->converged = balance.residual <= (round == 0 ? 0 : squared * balance.loads) ||
+                            share < 1e-6 * squared;
         if (answer->converged || round == MOST_REFINEMENTS || isnan(share)) {
             return true;
         }
@@ -220,7 +232,7 @@ static rbl_status create(const rbl_standing *standing, const rbl_context *contex
     self->standing = self->system.springs.count;
     self->solution = rbl_springs_new_vector(&self->system.springs);
     self->residual = rbl_springs_new_vector(&self->system.springs);
-    const bool later = rbl_option_value(context, OPTIONS, FIRST_FACTOR) == IN_FIRST_SOLVE;
+    const bool later = rbl_option_value(context, OPTIONS, FIRST_FACTOR) != IN_SETUP;
     const int levels = leave_cores_to_blas();
     const bool ready =
         self->solution && self->residual &&

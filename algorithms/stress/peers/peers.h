@@ -6,4 +6,9 @@
 
 extern const rbl_stress_algorithm rbl_stress_cholmod;
 
+enum { RBL_CHOLMOD_OPTION_COUNT = 2 };
+
+// Settles the options that were left to suit the length of the run.
+void rbl_stress_cholmod_suit(double *options, size_t frames);
+
 #endif

@@ -2,7 +2,7 @@
 #include "tests/algorithms/stress/buildings.h"
 
 static const double COARSENING[] = {10000, 1e-6, 0};
-static const double ALWAYS_DOWNDATING[] = {2, 1};
+static const double ALWAYS_DOWNDATING[] = {2, 2};
 
 static const contender EXACT[] = {{&rbl_stress_jacobi_cg},
                                   {&rbl_stress_multigrid},
