@@ -129,8 +129,8 @@ static bool load_groups(rbl_results *results, GError **error) {
             .params = rbl_record_text(record, "params"),
             .rows = g_array_new(FALSE, FALSE, sizeof(rbl_row)),
             .ranked_by =
-                strcmp(rbl_record_text(record, "ranked_by"), rbl_measure_name(RBL_STEP_P99_MS)) == 0
-                    ? RBL_STEP_P99_MS
+                strcmp(rbl_record_text(record, "ranked_by"), rbl_measure_name(RBL_STEP_MAX_MS)) == 0
+                    ? RBL_STEP_MAX_MS
                     : RBL_STEP_MS,
         };
         group.title = rbl_case_title(group.family, group.scenario, group.params);
