@@ -100,7 +100,8 @@ RBL_WRAP_PATHS(run_stage,
 
 static void run(const rbl_conjugate *self, stage which, double factor, shares *out) {
     const rbl_springs *springs = &self->springs;
-#pragma omp parallel for num_threads(springs->context.threads) if (springs->slices.count > 1)
+#pragma omp parallel for schedule(dynamic) \
+    num_threads(springs->context.threads) if (springs->slices.count > 1)
     for (uint32_t slice = 0; slice < springs->slices.count; slice++) {
         RBL_PATH(springs->context.simd, run_stage)(self, which, slice, factor, out);
     }

@@ -120,7 +120,8 @@ rbl_balance rbl_springs_residual(const rbl_springs *springs, const rbl_six *x, r
     const rbl_slices slices = springs->slices;
     double loads[RBL_MOST_SLICES];
     double squares[RBL_MOST_SLICES];
-#pragma omp parallel for num_threads(springs->context.threads) if (slices.count > 1)
+#pragma omp parallel for schedule(dynamic) \
+    num_threads(springs->context.threads) if (slices.count > 1)
     for (uint32_t slice = 0; slice < slices.count; slice++) {
         rbl_springs_multiply(springs, slice, x, residual);
         const rbl_balance sums =
@@ -176,7 +177,8 @@ RBL_WRAP_PATHS(write_answer,
                (self, slice, x, answer))
 
 void rbl_springs_answer(const rbl_springs *springs, const rbl_six *x, rbl_stress_answer *answer) {
-#pragma omp parallel for num_threads(springs->context.threads) if (springs->slices.count > 1)
+#pragma omp parallel for schedule(dynamic) \
+    num_threads(springs->context.threads) if (springs->slices.count > 1)
     for (uint32_t slice = 0; slice < springs->slices.count; slice++) {
         RBL_PATH(springs->context.simd, write_answer)(springs, slice, x, answer);
     }

@@ -175,7 +175,7 @@ rbl_status rbl_springs_init(rbl_springs *springs, const rbl_standing *standing,
                        : 1;
     const rbl_slices slices = springs->slices = rbl_slices_of(springs->count);
     uint32_t *first = springs->first_bundle;
-#pragma omp parallel for num_threads(context->threads) if (slices.count > 1)
+#pragma omp parallel for schedule(dynamic) num_threads(context->threads) if (slices.count > 1)
     for (uint32_t slice = 0; slice < slices.count; slice++) {
         first[slice + 1] = count_bundles(springs, rbl_slice_at(slices, slice));
     }
@@ -186,7 +186,7 @@ rbl_status rbl_springs_init(rbl_springs *springs, const rbl_standing *standing,
     if (!springs->bundles) {
         return RBL_OUT_OF_MEMORY;
     }
-#pragma omp parallel for num_threads(context->threads) if (slices.count > 1)
+#pragma omp parallel for schedule(dynamic) num_threads(context->threads) if (slices.count > 1)
     for (uint32_t slice = 0; slice < slices.count; slice++) {
         fill_bundles(springs, slice);
     }

@@ -1,5 +1,5 @@
 description: The stress family's speed targets, against CHOLMOD and block-Jacobi.
-repeats: 5
+repeats: 7
 timeout: 600
 figures: [time, steps, threads, error]
 runs:
@@ -21,6 +21,10 @@ runs:
     algorithms: multigrid
     threads: 1
     set: {bays: 4, floors: 28, multigrid.tolerance: 0.1, multigrid.factor_work: 0}
+  - scenario: stress/skyscraper
+    algorithms: multigrid
+    threads: 1
+    set: {bays: 4, floors: 28, damage: false, steps: 600}
 targets:
   - name: cholmod over multigrid, tower
     column: total_ms
@@ -70,6 +74,6 @@ targets:
     of: {scenario: stress/skyscraper bays=4 floors=28, algorithm: multigrid tolerance=0.1 factor_work=0}
     at_most: 0.01
   - name: an idle frame of the skyscraper
-    column: step_ms
-    of: {scenario: stress/skyscraper bays=4 floors=28, algorithm: multigrid}
+    column: step_p99_ms
+    of: {scenario: stress/skyscraper bays=4 floors=28 damage=false steps=600, algorithm: multigrid}
     at_most: 0.01

@@ -49,7 +49,8 @@ RBL_WRAP_PATHS(write_joints, (rbl_level * level, const rbl_springs *springs, uin
                (level, springs, node))
 
 bool rbl_rows_from_springs(rbl_level *level, const rbl_springs *springs) {
-#pragma omp parallel for num_threads(springs->context.threads) if (level->slices.count > 1)
+#pragma omp parallel for schedule(dynamic, 1024) \
+    num_threads(springs->context.threads) if (level->slices.count > 1)
     for (uint32_t node = 0; node < level->count; node++) {
         level->centres[node] = rbl_springs_centre(springs, node);
         count_joints(level, springs, node);
@@ -57,7 +58,8 @@ bool rbl_rows_from_springs(rbl_level *level, const rbl_springs *springs) {
     if (!rbl_level_lay_out(level)) {
         return false;
     }
-#pragma omp parallel for num_threads(springs->context.threads) if (level->slices.count > 1)
+#pragma omp parallel for schedule(dynamic, 1024) \
+    num_threads(springs->context.threads) if (level->slices.count > 1)
     for (uint32_t node = 0; node < level->count; node++) {
         RBL_PATH(springs->context.simd, write_joints)(level, springs, node);
     }
@@ -164,14 +166,14 @@ bool rbl_rows_from_finer(rbl_level *coarse, const rbl_level *fine, const rbl_con
 #pragma omp parallel num_threads(threads) if (ready)
     if (places) {
         uint32_t *own = places + 2 * stride * (size_t)omp_get_thread_num();
-#pragma omp for
+#pragma omp for schedule(dynamic, 128)
         for (uint32_t node = 0; node < coarse->count; node++) {
             count_targets(&(merger){coarse, fine, own}, node);
         }
 #pragma omp single
         ready = rbl_level_lay_out(coarse);
         const uint32_t count = ready ? coarse->count : 0;
-#pragma omp for
+#pragma omp for schedule(dynamic, 128)
         for (uint32_t node = 0; node < count; node++) {
             RBL_PATH(context->simd, write_merged)(&(merger){coarse, fine, own + stride}, node);
         }

@@ -146,7 +146,7 @@ RBL_WRAP_PATHS(run_slice, (const rbl_sweep *sweep, rbl_range nodes), (sweep, nod
 
 void rbl_sweep_run(rbl_sweep sweep, const rbl_context *context) {
     const rbl_slices slices = sweep.level->slices;
-#pragma omp parallel for num_threads(context->threads) if (slices.count > 1)
+#pragma omp parallel for schedule(dynamic) num_threads(context->threads) if (slices.count > 1)
     for (uint32_t slice = 0; slice < slices.count; slice++) {
         RBL_PATH(context->simd, run_slice)(&sweep, rbl_slice_at(slices, slice));
     }
