@@ -9,4 +9,4 @@ runs:
       impulse.iterations: [100, 1000, 10000]
       min-norm.iterations: [25, 250]
       jacobi-cg.iterations: [100, 200, 300]
-      multigrid.iterations: [2, 4, 8]
+      multigrid.iterations: [2, 4, 8, 16]
