@@ -5,6 +5,7 @@
 # Tests -------------------------------------------------------------------------------------------
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(call find,tests,test_*.c))
+CLI_TESTS ?= $(wildcard tests/cli/test_*.sh)
 FAULTY_OBJECTS := $(call objects,harness/main.c $(wildcard tests/faulty/*.c))
 
 test:
@@ -12,7 +13,7 @@ test:
 	+@$(SUBMAKE) all run-tests
 
 run-tests: $(UNIT_TESTS) $(BUILD)/rubble $(BUILD)/rubble-faulty
-	@LIBRARY_FLAGS=$(call quote,$(CFLAGS)) tests/run.sh $(BUILD) $(UNIT_TESTS)
+	@LIBRARY_FLAGS=$(call quote,$(CFLAGS)) tests/run.sh $(BUILD) $(CLI_TESTS) $(UNIT_TESTS)
 
 $(UNIT_TESTS): %: %.o $(ARCHIVES)
 	@$(LINK) $(shell pkg-config --libs cmocka)
