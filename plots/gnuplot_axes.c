@@ -3,6 +3,7 @@
 #include <math.h>
 
 enum { MOST_TICKS = 12 };
+static const double HALF_A_DIGIT = 0.013; // of an axis
 
 static gint compare_values(gconstpointer a, gconstpointer b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
@@ -84,7 +85,8 @@ static void write_log_with_zero(GString *script, char axis, extent span) {
 }
 
 static void write_at_points(GString *script, char axis, extent span, const GArray *values) {
-    if (span.least > 0 && span.most >= 4 * span.least) {
+    const bool logarithmic = span.least > 0 && span.most >= 4 * span.least;
+    if (logarithmic) {
         g_string_append_printf(script, "set logscale %c\n", axis);
         set_range(script, axis, span.least / 1.12, span.most * 1.12);
     } else {
@@ -93,9 +95,16 @@ static void write_at_points(GString *script, char axis, extent span, const GArra
     }
     if (values->len > 0 && values->len <= MOST_TICKS) {
         g_string_append_printf(script, "set format %c \"%%.8g\"\nset %ctics (", axis, axis);
+        double free_from = -INFINITY; // a share of the axis; a tick too near the last has no label
         for (guint i = 0; i < values->len; i++) {
-            g_string_append_printf(script, "%s%.9g", i ? ", " : "",
-                                   g_array_index(values, double, i));
+            const double value = g_array_index(values, double, i);
+            const double place = logarithmic ? log(value / span.least) / log(span.most / span.least)
+                                             : (value - span.least) / (span.most - span.least);
+            const double half = HALF_A_DIGIT * (g_snprintf(NULL, 0, "%.8g", value) + 0.5);
+            const bool crowded = place - half < free_from;
+            g_string_append_printf(script, "%s%s%.9g", i ? ", " : "", crowded ? "\"\" " : "",
+                                   value);
+            free_from = crowded ? free_from : place + half;
         }
         g_string_append(script, ")\n");
     }
