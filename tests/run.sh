@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # usage: tests/run.sh BUILD PROGRAM...
 # Runs test programs, one to a core, and ends with one line of totals.
+# With EXPECTED_SKIPS naming a file, a skipped test fails unless a line there starts with its name.
 set -u
 BUILD=$(realpath "$1")
 export BUILD
@@ -23,7 +24,13 @@ passed=0 failed=0 skipped=0
 for program in "$@"; do
     log=$logs/${program//\//-}
     passed=$((passed + $(grep -c '^\[       OK \]' "$log")))
-    skipped=$((skipped + $(grep -c '^\[  SKIPPED \]' "$log")))
+    while read -r name; do
+        skipped=$((skipped + 1))
+        if [ -n "${EXPECTED_SKIPS:-}" ] && ! grep -q "^$name " "$EXPECTED_SKIPS"; then
+            echo "$program skipped $name, which $EXPECTED_SKIPS does not list"
+            failed=$((failed + 1))
+        fi
+    done < <(sed -nE 's/^\[  SKIPPED \] ([a-z][a-z0-9_]*)(: .*)?$/\1/p' "$log" | grep -vx tests | sort -u)
 
     # A program that dies, or leaks, fails without naming a test.
     named=$(grep -E '^\[  FAILED  \] [a-z]' "$log" | sort -u | wc -l)

@@ -20,7 +20,13 @@ skip() {
     exit 77
 }
 
-same() { [ "$1" = "$2" ] || fail "expected '$2', got '$1'"; }
+# usage: same FOUND EXPECTED. Two commands that both failed, or found nothing, do not agree.
+same() {
+    case $2 in "" | null | "[]" | "[null]") fail "'$2' is nothing to compare '$1' with" ;; esac
+    [ "$1" = "$2" ] || fail "expected '$2', got '$1'"
+}
+
+empty() { [ -z "$1" ] || fail "expected nothing, got '$1'"; }
 holds() { grep -qF -- "$2" "$1" || fail "$1 lacks '$2': $(head -c 2000 "$1")"; }
 lacks() { ! grep -qF -- "$2" "$1" || fail "$1 holds '$2'"; }
 
@@ -43,8 +49,11 @@ refuses() {
     [ ! -e results ] || fail "it made a results folder"
 }
 
-# usage: query DIR FILTER. Applies a jq filter to the table.
-query() { rubble table "$1" --format json 2>/dev/null | jq -cr "$2"; }
+# usage: ask FILTER [FILE]. As jq, but a missing value is an error: see strict.jq.
+ask() { jq -cr -L "$TOP/tests/cli" "include \"strict\"; $1" "${@:2}"; }
+
+# usage: query DIR FILTER [OPTION...]. Applies such a filter to the table.
+query() { rubble table "$1" --format json "${@:3}" 2>/dev/null | ask "$2"; }
 
 # usage: build_plugin FILE [FLAG...]. The result has the file's stem, and .so.
 build_plugin() {

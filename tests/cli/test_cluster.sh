@@ -15,7 +15,7 @@ test_the_dumbbell_is_cut_at_its_light_edge() {
     exits 0 rubble export r --format csv
     same "$(cut -d , -f 9 r/export/*multilevel-chunks.csv | uniq -c | awk '{print $1}' | xargs)" "1 3 3"
     exits 0 rubble export r
-    same "$(jq -c '[(.nodes | length), has("meshes"), has("buffers")]' r/export/*multilevel.gltf)" "[8,false,false]"
+    same "$(ask '[(.nodes | length), has("meshes"), has("buffers")]' r/export/*multilevel.gltf)" "[8,false,false]"
 }
 
 test_lone_vertices_and_any_number_of_clusters_work() {
@@ -75,7 +75,7 @@ test_each_level_is_drawn_and_exported() {
     same "$(head -c 6 r/figures/*.gif)" GIF89a
     exits 0 rubble export r
     # shellcheck disable=SC2016 # jq's variables
-    same "$(jq -c '.nodes as $all | def chunks: if .children then $all[.children[]] | chunks else . end;
+    same "$(ask '.nodes as $all | def chunks: if .children then $all[.children[]] | chunks else . end;
         [.scenes[0].nodes[] | $all[.]] | [map(.children | length), ([.[] | chunks | .mesh] | unique | length),
         (map(.extras.mass) | add | round), (map(.extras.mass - ([chunks.extras.mass] | add) | fabs < 1e-6) | all)]' \
         r/export/*multilevel.gltf)" "[[3,3],48,153600,true]"

@@ -36,7 +36,7 @@ test_a_chart_is_rerun_with_gnuplot_alone_and_edits_are_kept() {
     local stem='./<odd folder/voxel-two-posts-time'
     sed -i 's/Time a step/My own words/' "$stem.gp"
     LC_ALL=C.UTF-8 gnuplot "$stem.gp" 2>warnings
-    same "$(cat warnings)" ""
+    empty "$(cat warnings)"
     holds "$stem.svg" "My own words"
     exits 0 rubble plot "$DATA/format-1.h5" -o '<odd folder'
     holds "$stem.edited-1.gp" "My own words"
@@ -68,7 +68,7 @@ test_a_hostile_name_stays_text_everywhere() {
         sed 's/&lt;/</g; s/&gt;/>/g; s/&amp;/\&/g' "$file" >text
         holds text "$name"
     done
-    same "$(find . -name 'pwned*')" ""
+    empty "$(find . -name 'pwned*')"
 }
 
 test_exported_worlds_hold_what_stood_and_what_fell() {

@@ -43,7 +43,7 @@ test_a_plugin_is_judged_and_isolated() {
     exits 0 rubble reproduce r -o without
     holds err "mine was a plug-in"
     exits 0 rubble reproduce r --plugin mine.so -f json -o with
-    same "$(jq -c '.[1] | [.algorithm, .outcome]' out)" '["mine","identical"]'
+    same "$(ask '.[1] | [.algorithm, .outcome]' out)" '["mine","identical"]'
 }
 
 test_a_plugins_options_are_listed_and_swept() {

@@ -18,7 +18,7 @@ test_compare_gates_on_a_slower_or_broken_plugin() {
     build_plugin mine.c
     exits 0 rubble run "${TINY[@]}" --set steps=1 --plugin mine.so -a mine -r 4 --no-figures -o a
     exits 0 rubble compare a a --fail-if-slower 10 -f json
-    same "$(jq -c '.[0] | [.outcome, (.verdict | IN("tie", "machine busy")), (.ratio - 1 | fabs) < 1e-9]' out)" '["identical",true,true]'
+    same "$(ask '.[0] | [.outcome, (.verdict | IN("tie", "machine busy")), (.ratio - 1 | fabs) < 1e-9]' out)" '["identical",true,true]'
 
     # Far too slow for any noise to hide it.
     sed -i '1i #include <unistd.h>
@@ -49,7 +49,7 @@ test_a_gate_that_could_not_close_is_an_error() {
 test_a_budget_names_an_algorithm_or_says_why_not() {
     exits 0 rubble run "${TINY[@]}" -a flood,bounded-box "${ONCE[@]}" -o r
     exits 0 rubble table r --budget 100000 -f json
-    same "$(jq -c '.[0] | [.algorithm, .exact, .error]' out)" '["flood",1,0]'
+    same "$(ask '.[0] | [.algorithm, .exact, .error]' out)" '["flood",1,0]'
     exits 0 rubble table r --budget 0.000001
     holds out "none fits"
     refuses "--budget" table r --budget soon
@@ -102,7 +102,7 @@ test_names_stay_text() {
     exits 0 rubble table r -f csv
     holds out "\"'=<script>"
     exits 0 rubble compare r r -f json
-    same "$(jq -r '.[0].scenario' out)" "voxel/$HOSTILE"
+    same "$(ask '.[0].scenario' out)" "voxel/$HOSTILE"
     exits 0 "$BUILD/rubble-paper" r paper
     holds paper/results.tex '\textless{}script\textgreater{}'
     holds paper/results.tex 'a\_b 5\% \textbackslash{}input\{x\}'

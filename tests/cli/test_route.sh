@@ -52,7 +52,7 @@ test_seeds_are_pooled() {
     holds out "time across 6 seeds"
     ls r/figures/*seeds.png
     exits 0 rubble table r --across-seeds --format json
-    same "$(jq -c 'map(select(.column == "units_arrived" and .algorithm == "a-star") | [.seeds, (.value * 6 | round)])' out)" \
+    same "$(ask 'map(select(.column == "units_arrived" and .algorithm == "a-star") | [.seeds, (.value * 6 | round)])' out)" \
         "[[6,$(query r 'map(select(.algorithm == "a-star") | .units_arrived) | add')]]"
     refuses "must rise" run route/city --set seed=8..3
 }

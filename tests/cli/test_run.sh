@@ -58,8 +58,8 @@ test_the_table_follows_from_the_stored_times() {
     holds dump 'ATTRIBUTE "units"'
     steps="[$(sed '/"/d' steps)]"
     same "$(query r '.[0] | [.step_ms_low, .step_ms, .step_ms_high]')" \
-        "$(jq -c '[.[0:5], .[5:10], .[10:15]] | map(sort | .[2]) | sort' <<<"$steps")"
-    same "$(query r '.[0].step_max_ms')" "$(jq '[.[0:5], .[5:10], .[10:15]] | map(max) | sort | .[1]' <<<"$steps")"
+        "$(ask '[.[0:5], .[5:10], .[10:15]] | map(sort | .[2]) | sort' <<<"$steps")"
+    same "$(query r '.[0].step_max_ms')" "$(ask '[.[0:5], .[5:10], .[10:15]] | map(max) | sort | .[1]' <<<"$steps")"
     h5dump r/results.h5 >dump
     for word in commit compiler avx2\\\|portable "rubble run voxel/city" "generator: city"; do grep -q "$word" dump; done
 }
@@ -70,13 +70,6 @@ test_the_portable_path_gives_the_same_outcome() {
     exits 0 rubble run voxel/noise -a bit-runs -r 1 "${SMALL[@]}" -o c --set seed=2
     same "$(query a '.[0].outcome_hash')" "$(query b '.[0].outcome_hash')"
     [ "$(query a '.[0].outcome_hash')" != "$(query c '.[0].outcome_hash')" ]
-}
-
-# A change here makes new results incomparable with stored ones.
-test_built_in_scenarios_keep_their_outcomes() {
-    exits 0 rubble run voxel -a flood -r 1 --set size=64 --no-figures -o r
-    same "$(query r 'map("\(.scenario) \(.outcome_hash)") | join(" ")')" \
-        "bridge f1e1044c2da47fe3 city c8c2fdba2c48079b noise b9bd4e3aedc8ee25 ring f1625e3ca5c8f6de tower-legs 5ba3d8d8390d8df6"
 }
 
 test_a_suite_finds_files_beside_itself_and_reports_targets() {

@@ -57,7 +57,7 @@ test_the_batch_scripts_keep_names_as_text() {
     for task in 1 2; do (cd -- "$name" && SLURM_ARRAY_TASK_ID=$task exits 0 ./shards.sbatch); done
     exits 0 "./$name/merge.sbatch"
     same "$(query "./$name" 'map(.status)')" '["ok","ok","ok"]'
-    same "$(find .. -name owned)" ""
+    empty "$(find .. -name owned)"
     refuses "is of another run" slurm voxel/city -o "$name"
 }
 

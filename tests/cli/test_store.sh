@@ -24,7 +24,7 @@ completes() {
     [ ! -e "$1/pending" ]
     passes "$1" >final
     same "$(wc -l <final)" 16
-    same "$(sort -u kept | comm -23 - final)" ""
+    empty "$(sort -u kept | comm -23 - final)"
 }
 
 wait_for() {
@@ -85,7 +85,7 @@ test_a_full_disk_loses_nothing() {
     mkdir disk
     if [ -z "${IN_NAMESPACE:-}" ]; then
         unshare -rm mount -t tmpfs none disk 2>/dev/null || skip "cannot mount a small disk here"
-        IN_NAMESPACE=1 unshare -rm bash -c "$(declare -p RUN BUILD; declare -f); set -eo pipefail; rmdir disk; ${FUNCNAME[0]}"
+        IN_NAMESPACE=1 unshare -rm bash -c "$(declare -p RUN BUILD TOP; declare -f); set -eo pipefail; rmdir disk; ${FUNCNAME[0]}"
         return
     fi
     : >kept

@@ -61,4 +61,25 @@ scenarios/a.c "plots/scene.h"
 END
 }
 
+test_an_assertion_on_a_missing_value_fails() {
+    local filter
+    same "$(ask '[.a < 2, .a > 2, .a <= 1, .a >= 2, .a + 1, ([.a] | all(. == 1), min, max)]' <<<'{"a": 1}')" \
+        "[true,false,true,false,2,true,1,1]"
+    for filter in '.a < 1' '1 > .a' '.a <= 1' '1 >= .a' '.a + 1' '[] | all' '[.a, 1] | min' '[.a, 1] | max'; do
+        exits 5 ask "$filter" <<<'{"a": null}'
+    done
+    exits 1 bash -c "$(declare -f same fail); same null null"
+}
+
+test_a_skip_that_is_not_expected_fails() {
+    printf '#!/bin/sh\necho "[  SKIPPED ] absent: why"\n' >program
+    chmod +x program
+    echo "absent It is expected." >list
+    EXPECTED_SKIPS=list exits 0 "$TOP/tests/run.sh" . ./program
+    holds out "0 failed, 1 skipped"
+    echo "another It is expected." >list
+    EXPECTED_SKIPS=list exits 1 "$TOP/tests/run.sh" . ./program
+    holds out "skipped absent"
+}
+
 run_tests

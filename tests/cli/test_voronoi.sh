@@ -71,7 +71,7 @@ test_exports_read_back_as_the_same_pieces() {
     done
     same "$(grep -c '^o fragment_' r/export/*-clip.obj)" "$count"
     holds r/export/*-clip.obj "usemtl inner"
-    same "$(jq -r '.nodes[1].name' r/export/*-clip.gltf)" fragment_0001
+    same "$(ask '.nodes[1].name' r/export/*-clip.gltf)" fragment_0001
     exits 0 rubble export r --format csv
     same "$(awk -F, 'NR > 1 { sum += $5 } END { print sum }' r/export/*-fragments.csv)" 26
     same "$(($(wc -l <r/export/*-links.csv) - 1))" "$(query r '.[0].links')"

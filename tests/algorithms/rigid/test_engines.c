@@ -117,10 +117,11 @@ int main(void) {
         cmocka_unit_test(a_sleeper_falls_once_it_is_woken_and_a_frozen_body_once_it_is_driven),
         cmocka_unit_test(a_compound_keeps_the_axes_that_it_was_given),
     };
-    const struct CMUnitTest none[] = {cmocka_unit_test(is_not_built)};
     int failed = 0;
     for (size_t i = 0; i < 2; i++) {
         engine = i ? &rbl_rigid_jolt : &rbl_rigid_bullet;
+        const struct CMUnitTest none[] = {
+            {i ? "jolt_is_not_built" : "bullet_is_not_built", is_not_built}};
         failed += engine->create
                       ? cmocka_run_group_tests_name(engine->about.name, tests, NULL, NULL)
                       : cmocka_run_group_tests_name(engine->about.name, none, NULL, NULL);
