@@ -42,6 +42,21 @@ const rbl_metric *rbl_family_metric(const rbl_family *family, const char *name) 
     return NULL;
 }
 
+void rbl_family_describe(const rbl_family *family, rbl_record *record) {
+    g_autoptr(GString) headline = g_string_new(NULL);
+    for (size_t i = 0; i < family->metric_count; i++) {
+        if (family->metrics[i].headline) {
+            g_string_append_printf(headline, "%s%s", headline->len ? "," : "",
+                                   family->metrics[i].name);
+        }
+    }
+    rbl_record_set_text(record, "headline_metrics", headline->str);
+    rbl_record_set_text(record, "error_metric", family->error_metric);
+    rbl_record_set_text(record, "error_beside", family->error_beside);
+    rbl_record_set_text(record, "ranked_by", family->ranked_by ? family->ranked_by : "step_max_ms");
+    rbl_record_set_text(record, "charted", family->charted);
+}
+
 rbl_key rbl_option_key(const rbl_option *option, const char *name) {
     const rbl_key_type numeric = option->whole ? RBL_KEY_WHOLE : RBL_KEY_REAL;
     return (rbl_key){name,

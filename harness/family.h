@@ -5,6 +5,7 @@
 
 #include "algorithms/core/about.h"
 #include "harness/store/record.h"
+#include "harness/tolerance.h"
 #include "plots/diagram.h"
 #include "plots/scene.h"
 #include "scenarios/scenario.h"
@@ -21,7 +22,8 @@ typedef struct {
     const char *help;
     rbl_reduction reduction;
     rbl_preference better;
-    bool headline; // shown in the short tables too
+    bool headline;  // shown in the short tables too
+    bool yes_or_no; // 1 or 0, so that its mean over seeds is a proportion
 } rbl_metric;
 
 typedef struct rbl_meter rbl_meter;
@@ -78,12 +80,22 @@ typedef struct {
     size_t metric_count;
     const char *error_metric; // scores approximate algorithms, lower being better; or NULL
     const char *error_beside; // a metric that the error must be read with; or NULL
-    const char *ranked_by;    // "setup_ms" or "step_max_ms"; NULL for step_ms
+    const char *ranked_by;    // another time, such as "setup_ms"; NULL for the worst step
     const char *charted;      // further columns that get a growth chart, parted by commas; or NULL
     const char *stages;       // columns for the parts of a step, likewise: see rbl_meter_lap
     bool replays;             // later passes need what a judged pass worked out: see rbl_job
 
-    // A step is a whole frame of a game: its stages are charted, and its overruns counted.
+    // A trial is ranked only within all of these. With none, only exact algorithms are ranked.
+    const rbl_tolerance *tolerances;
+    size_t tolerance_count;
+
+    // From the stored records of a case and a trial. NULL if every trial is a candidate.
+    rbl_role (*role_of)(const rbl_record *scenario, const rbl_record *trial);
+
+    // The problem has no one right answer, so a plug-in that claims to be exact is refused.
+    bool never_exact;
+
+    // A step is a whole frame of a game: its stages are charted, and its drift is measured.
     bool paced;
 
     const rbl_about *const
@@ -119,6 +131,14 @@ const rbl_family *const *rbl_families(void);
 const rbl_family *rbl_family_find(const char *name);
 const rbl_about *rbl_family_algorithm(const rbl_family *family, const char *name);
 const rbl_metric *rbl_family_metric(const rbl_family *family, const char *name);
+
+// False if nothing can show an outcome to be good enough, so that the family gives times alone.
+static inline bool rbl_family_gives_verdicts(const rbl_family *family) {
+    return family->tolerance_count > 0 || !family->never_exact;
+}
+
+// Writes into a case's record how tables and charts present the family's results.
+void rbl_family_describe(const rbl_family *family, rbl_record *record);
 
 // As rbl_family_find, with an error that suggests a name. `place` may be NULL.
 const rbl_family *rbl_family_require(const char *name, const char *place, GError **error);

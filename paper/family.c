@@ -16,28 +16,30 @@ static bool is_last_of_its_scenario(const rbl_results *results, guint index) {
     return true;
 }
 
-// With few steps the p99 would only repeat another column.
-static rbl_measure last_time_of(const rbl_group *group) {
-    const bool few = rbl_record_number(group->record, "steps") < 100;
-    return (few && group->ranked_by == RBL_STEP_MAX_MS) ||
-                   rbl_record_number(group->record, "steps") == 1 ||
-                   group->ranked_by == RBL_STEP_P99_MS
-               ? RBL_TOTAL_MS
-               : RBL_STEP_P99_MS;
+// Beside the time that ranks a family, and before the total.
+static rbl_measure second_time_of(const rbl_group *group) {
+    return group->ranked_by == RBL_SETUP_MS ? RBL_STEP_MAX_MS : RBL_SETUP_MS;
+}
+
+static char *show_speedup(const rbl_group *group, const rbl_row *row) {
+    if (row->repeats == 0) {
+        return g_strdup(rbl_verdict_name(row->verdict));
+    }
+    if (!group->baseline || row == group->baseline) {
+        return g_strdup(group->baseline ? "baseline" : "");
+    }
+    const rbl_ratio gain = rbl_row_ratio(group->baseline, row, group->ranked_by);
+    g_autofree char *text = rbl_latex_estimate(gain.estimate);
+    return g_strconcat(text, rbl_ratio_is_tie(gain) ? ", a tie" : "", NULL);
 }
 
 static void add_row(rbl_sheet *sheet, const rbl_group *group, const rbl_row *row, GStrv metrics) {
-    const rbl_row *baseline = rbl_group_baseline(group, NULL);
-    const rbl_ratio gain = rbl_row_ratio(baseline ? baseline : row, row, group->ranked_by);
-    rbl_sheet_take(sheet, g_strconcat(row->label, row->exact ? "" : " *", NULL));
+    rbl_sheet_take(sheet, g_strconcat(row->label, row->exact ? "" : " *",
+                                      rbl_unranked_mark(group, row), NULL));
     rbl_sheet_add_number(sheet, row->estimates[group->ranked_by].value);
-    rbl_sheet_take(sheet, row->repeats == 0        ? g_strdup(rbl_verdict_name(row->verdict))
-                          : row == baseline        ? g_strdup("baseline")
-                          : rbl_ratio_is_tie(gain) ? g_strdup("tie")
-                                                   : rbl_latex_estimate(gain.estimate));
-    rbl_sheet_add_number(
-        sheet, row->estimates[group->ranked_by == RBL_SETUP_MS ? RBL_STEP_MS : RBL_SETUP_MS].value);
-    rbl_sheet_add_number(sheet, row->estimates[last_time_of(group)].value);
+    rbl_sheet_take(sheet, show_speedup(group, row));
+    rbl_sheet_add_number(sheet, row->estimates[second_time_of(group)].value);
+    rbl_sheet_add_number(sheet, row->estimates[RBL_TOTAL_MS].value);
     rbl_sheet_add_number(sheet, row->estimates[RBL_PEAK_MB].value);
     for (char **metric = metrics; *metric; metric++) {
         rbl_sheet_add_number(sheet, rbl_row_metric(row, *metric, NULL));
@@ -46,26 +48,27 @@ static void add_row(rbl_sheet *sheet, const rbl_group *group, const rbl_row *row
 
 static rbl_sheet *table_of(const rbl_group *group, const char *title) {
     const int32_t threads = rbl_group_row(group, 0)->threads;
-    g_autoptr(rbl_sheet) full = rbl_group_sheet(group, NULL);
+    g_autoptr(rbl_sheet) full = rbl_group_sheet(group);
+    const rbl_basis basis = rbl_group_basis(group);
+    g_autofree char *intervals = rbl_basis_describe(&basis, "repeat");
     g_autofree char *caption = g_strdup_printf(
-        "%s, on %d thread%s%s%s. Times are in ms; * marks an approximate algorithm.", title,
-        threads, threads == 1 ? "" : "s", *full->caption ? ": " : "", full->caption);
+        "%s, on %d thread%s%s%s. Times are in ms; * marks an approximate algorithm. %s", title,
+        threads, threads == 1 ? "" : "s", *full->caption ? ": " : "", full->caption, intervals);
     g_autofree char *names = g_strconcat(rbl_record_text(group->record, "error_metric"), " ",
                                          rbl_record_text(group->record, "error_beside"), NULL);
     g_auto(GStrv) metrics = g_strsplit(g_strstrip(names), " ", -1);
-    const char *const headings[] = {
-        "algorithm",
-        rbl_measure_words(group->ranked_by),
-        "speed-up",
-        rbl_measure_words(group->ranked_by == RBL_SETUP_MS ? RBL_STEP_MS : RBL_SETUP_MS),
-        rbl_measure_words(last_time_of(group)),
-        "MB"};
+    const char *const headings[] = {"algorithm",
+                                    rbl_measure_words(group->ranked_by),
+                                    "speed-up",
+                                    rbl_measure_words(second_time_of(group)),
+                                    rbl_measure_words(RBL_TOTAL_MS),
+                                    "MB"};
     rbl_sheet *sheet = rbl_sheet_new("", caption);
     for (size_t i = 0; i < G_N_ELEMENTS(headings); i++) {
-        rbl_sheet_add_column(sheet, headings[i], i == 0);
+        rbl_sheet_add_column(sheet, headings[i], (rbl_column){.flush_left = i == 0});
     }
     for (char **metric = metrics; *metric; metric++) {
-        rbl_sheet_add_column(sheet, *metric, false);
+        rbl_sheet_add_column(sheet, *metric, RBL_NUMBER_COLUMN);
     }
     for (guint i = 0; i < group->rows->len; i++) {
         if (rbl_group_row(group, i)->threads == threads) {
@@ -96,11 +99,15 @@ static void put_pool(FILE *out, const rbl_pool *pool, guint index) {
     fputs("\\paragraph{", out);
     rbl_latex_text(out, title);
     fprintf(out, "} (Tables~\\ref{pool-%u-0} and~\\ref{pool-%u-1}).\n", index, index);
-    rbl_latex_text(out, RBL_POOL_NOTE);
+    for (guint i = 0; i + 1 < sheets[0]->notes->len; i++) {
+        rbl_latex_text(out, sheets[0]->notes->pdata[i]);
+        fputc('\n', out);
+    }
     for (size_t i = 0; i < G_N_ELEMENTS(sheets); i++) {
         g_autofree char *label = g_strdup_printf("pool-%u-%zu", index, i);
         g_free(sheets[i]->caption);
-        sheets[i]->caption = g_strconcat(sheets[i]->title, ".", NULL);
+        sheets[i]->caption = g_strconcat(sheets[i]->title, ". ",
+                                         sheets[i]->notes->pdata[sheets[i]->notes->len - 1], NULL);
         rbl_latex_table(out, sheets[i], label);
         rbl_sheet_free(sheets[i]);
     }

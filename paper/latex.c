@@ -23,13 +23,13 @@ char *rbl_latex_estimate(rbl_estimate estimate) {
 }
 
 void rbl_latex_table(FILE *out, const rbl_sheet *sheet, const char *label) {
-    const guint columns = sheet->flush_left->len;
+    const guint columns = sheet->columns->len;
     g_assert(columns > 0);
     fputs("\\begin{table}[H]\n\\caption{", out);
     rbl_latex_text(out, sheet->caption);
     fprintf(out, "}\\label{%s}\n\\fitted{\\begin{tabular}{", label);
     for (guint i = 0; i < columns; i++) {
-        fputc(g_array_index(sheet->flush_left, bool, i) ? 'l' : 'r', out);
+        fputc(rbl_sheet_column(sheet, i).flush_left ? 'l' : 'r', out);
     }
     fputs("}\n\\toprule\n", out);
     for (guint i = 0; i < sheet->cells->len; i++) {

@@ -2,6 +2,7 @@
 // Writes the numbers, tables and figures that rubble.tex includes.
 
 #include "harness/family.h"
+#include "harness/results/basis.h"
 #include "harness/results/charts.h"
 #include "harness/results/outcomes.h"
 #include "paper/latex.h"
@@ -21,7 +22,10 @@ static void put_numbers(FILE *out, const rbl_results *results) {
     g_autofree char *day =
         g_strndup(rbl_record_text(results->run, "started"), strlen("YYYY-MM-DD"));
     g_autofree char *machine = rbl_results_machine(results);
-    g_autofree char *confidence = rbl_results_confidence(results);
+    const rbl_basis basis = rbl_results_basis(results);
+    g_autofree char *intervals = rbl_basis_describe(&basis, "repeat");
+    g_autofree char *busy = rbl_basis_describe_busy(&basis);
+    g_autofree char *confidence = g_strjoin(" ", intervals, busy, NULL);
     rbl_latex_macro(out, "runDay", day);
     rbl_latex_macro(out, "runChanges",
                     rbl_record_number(results->run, "dirty") != 0 ? ", with changes" : "");
@@ -73,7 +77,7 @@ int main(int argc, char **argv) {
     }
     g_autoptr(GError) error = NULL;
     g_autoptr(rbl_store) store = rbl_store_read(argv[1], &error);
-    g_autoptr(rbl_results) results = store ? rbl_results_load(store, &error) : NULL;
+    g_autoptr(rbl_results) results = store ? rbl_results_load(store, NULL, &error) : NULL;
     g_autoptr(rbl_gallery) gallery = results ? rbl_gallery_open(argv[2], &error) : NULL;
     rbl_silence_warnings(); // most cases have no picture, on purpose
     if (gallery &&

@@ -77,7 +77,7 @@ void rbl_paper_scaling(FILE *out, const rbl_results *results) {
         rbl_sheet_new("", "Each parallel algorithm on the case in which it has the most work. The "
                           "last column is a projection, not a measurement.");
     for (size_t i = 0; i < G_N_ELEMENTS(headings); i++) {
-        rbl_sheet_add_column(sheet, headings[i], i < 2);
+        rbl_sheet_add_column(sheet, headings[i], (rbl_column){.flush_left = i < 2});
     }
     for (guint i = 0; i < best->len; i++) {
         add_row(sheet, &g_array_index(best, scaling, i), PROJECTED_FACTOR * cores);

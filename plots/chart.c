@@ -1,5 +1,6 @@
 #include "plots/chart.h"
 
+#include <math.h>
 #include <string.h>
 
 static void clear_series(gpointer data) {
@@ -17,6 +18,7 @@ rbl_chart *rbl_chart_new(rbl_chart_kind kind, const char *title, const char *sub
         .subtitle = g_strdup(subtitle),
         .series = g_array_new(FALSE, FALSE, sizeof(rbl_series)),
         .guide = g_array_new(FALSE, FALSE, sizeof(rbl_point)),
+        .tolerance = NAN,
     };
     g_array_set_clear_func(chart->series, clear_series);
     return chart;
@@ -26,6 +28,7 @@ void rbl_chart_free(rbl_chart *chart) {
     g_free(chart->title);
     g_free(chart->subtitle);
     g_free(chart->footer);
+    g_free(chart->guide_name);
     g_free(chart->x.label);
     g_free(chart->y.label);
     g_array_unref(chart->series);

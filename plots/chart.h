@@ -5,8 +5,7 @@
 #include "plots/output.h"
 
 typedef enum {
-    RBL_CHART_RANKING, // a line for each series, whose points' x are its median, and maybe p99 and
-                       // maximum
+    RBL_CHART_RANKING, // a line for each series: a median, or the worst, p99 and median step
     RBL_CHART_TRACE,   // curves with bands
     RBL_CHART_LINES,   // joined markers with error bars
     RBL_CHART_SCATTER, // markers with error bars along x
@@ -28,7 +27,7 @@ typedef struct {
 
 typedef struct {
     char *name;
-    char *note;     // in a ranking, set in place of its points
+    char *note;     // in a ranking, set in place of its points; otherwise after its name
     size_t style;   // for rbl_style_at
     size_t variant; // tells apart series of one style, by dashes
     GArray *points; // of rbl_point
@@ -43,12 +42,13 @@ typedef struct {
     rbl_chart_kind kind;
     char *title, *subtitle, *footer;
     rbl_chart_axis x, y;
-    GArray *series;         // of rbl_series
-    const char *guide_name; // a grey line to read the data against; NULL for none
-    GArray *guide;          // of rbl_point
+    GArray *series;   // of rbl_series
+    char *guide_name; // a grey line to read the data against; NULL for none
+    GArray *guide;    // of rbl_point
+    double tolerance; // in a scatter, the height of a dotted line; NaN for none
 } rbl_chart;
 
-// The chart owns its strings, except `guide_name`.
+// The chart owns its strings.
 rbl_chart *rbl_chart_new(rbl_chart_kind kind, const char *title, const char *subtitle);
 void rbl_chart_free(rbl_chart *chart);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rbl_chart, rbl_chart_free)

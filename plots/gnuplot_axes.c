@@ -28,6 +28,9 @@ static GArray *values_on(const rbl_chart *chart, char axis) {
                 along_x == (axis == 'x'));
     }
     collect(values, chart->guide, axis, false);
+    if (axis == 'y' && isfinite(chart->tolerance)) {
+        g_array_append_vals(values, &chart->tolerance, 1);
+    }
     g_array_sort(values, compare_values);
     guint kept = 0;
     for (guint i = 0; i < values->len; i++) {

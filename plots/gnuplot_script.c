@@ -6,9 +6,10 @@
 #include <math.h>
 #include <string.h>
 
-enum { MEDIAN, P99, MAXIMUM, RANKING_POINTS };
+enum { WORST, P99, MEDIAN, RANKING_POINTS };
 
 #define GUIDE_STYLE "lc rgb \"#777777\" lw 1.3 dt (6, 5)"
+#define TOLERANCE_STYLE "lc rgb \"#222222\" lw 1.3 dt (1, 4)"
 
 // Backticks run commands even inside double quotes, and @ expands macros. An octal escape would
 // swallow a digit after it, so that digit is escaped too.
@@ -57,7 +58,7 @@ static void put_block(GString *data, guint index, const char *name, const GArray
             const bool whole = points->len == RANKING_POINTS;
             put_values(data,
                        (double[]){at->x, index + 1, low, high, whole ? at[P99].x : NAN,
-                                  whole ? at[MAXIMUM].x : NAN},
+                                  whole ? at[MEDIAN].x : NAN},
                        6);
         } else {
             put_values(data, (double[]){at->x, at->y, low, high}, 4);
@@ -71,7 +72,8 @@ GString *rbl_gnuplot_data(const rbl_chart *chart) {
     GString *data = g_string_new(NULL);
     if (ranking) {
         g_string_printf(data,
-                        "# %s: median, line, the median's interval (low, high), p99, maximum\n",
+                        "# %s: value, line, its interval (low, high); then, if the value is the "
+                        "worst step, the p99 and the median step\n",
                         chart->x.label);
     } else {
         g_string_printf(data, "# x: %s\n# y: %s\n# columns: x, y, the interval of %c (low, high)\n",
@@ -197,12 +199,12 @@ static void put_ranking(GString *script, const rbl_chart *chart) {
     g_string_append_printf(
         script,
         "for [i = 1:%u] data index i - 1 using 1:2:3:4 with xerrorbars ls i notitle, \\\n"
-        "    keyentry with xerrorbars lc rgb \"#444444\" pt 7 title \"median\"",
-        count);
+        "    keyentry with xerrorbars lc rgb \"#444444\" pt 7 title \"%s\"",
+        count, has_tails ? "worst" : "median");
     if (has_tails) {
         g_string_append(
             script, ", \\\n    keyentry with points lc rgb \"#444444\" pt 2 ps 0.8 title \"p99\""
-                    ", \\\n    keyentry with points lc rgb \"#444444\" pt \"|\" title \"maximum\"");
+                    ", \\\n    keyentry with points lc rgb \"#444444\" pt \"|\" title \"median\"");
     }
     if (chart->guide_name) {
         put_text(script, ", \\\n    keyentry with lines " GUIDE_STYLE " title ", chart->guide_name,
@@ -232,11 +234,19 @@ static void put_series(GString *script, const rbl_chart *chart, guint place) {
     } else {
         g_string_append_printf(script, "1:2:3:4 with xerrorbars ls %u", style);
     }
-    put_text(script, " title ", series->name, "");
+    g_autofree char *title = g_strconcat(series->name, series->note, NULL);
+    put_text(script, " title ", title, "");
 }
 
 static void put_curves(GString *script, const rbl_chart *chart) {
     rbl_gnuplot_axis(script, chart, 'y');
+    if (isfinite(chart->tolerance)) {
+        g_string_append_printf(
+            script,
+            "set arrow from graph 0, first %.9g to graph 1, first %.9g nohead " TOLERANCE_STYLE
+            "\n",
+            chart->tolerance, chart->tolerance);
+    }
     put_styles(script, chart);
     g_string_append(script, "\nplot ");
     for (guint i = 0; i < chart->series->len; i++) {
@@ -246,6 +256,10 @@ static void put_curves(GString *script, const rbl_chart *chart) {
         g_string_append_printf(script, ", \\\n    data index %u using 1:2 with lines " GUIDE_STYLE,
                                chart->series->len);
         put_text(script, " title ", chart->guide_name, "");
+    }
+    if (isfinite(chart->tolerance)) {
+        g_string_append(script,
+                        ", \\\n    keyentry with lines " TOLERANCE_STYLE " title \"tolerance\"");
     }
 }
 

@@ -47,16 +47,15 @@ void rbl_page_add_list(GString *page, const GPtrArray *items) {
 }
 
 void rbl_page_add_sheet(GString *page, const rbl_sheet *sheet) {
-    const guint columns = sheet->flush_left->len;
+    const guint columns = sheet->columns->len;
     g_assert(columns > 0);
     rbl_page_add(page, "p", NULL, sheet->caption);
     g_string_append(page, "<div class=\"table\" tabindex=\"0\"><table>\n<thead>");
     for (guint i = 0; i < sheet->cells->len; i++) {
         const char *tag = i < columns ? "th" : "td";
         const char *style = strlen(sheet->cells->pdata[i]) > LONG_CELL ? " class=\"left long\""
-                            : g_array_index(sheet->flush_left, bool, i % columns)
-                                ? " class=\"left\""
-                                : "";
+                            : rbl_sheet_column(sheet, i % columns).flush_left ? " class=\"left\""
+                                                                              : "";
         g_string_append_printf(page, "%s<%s%s>", i % columns ? "" : "<tr>", tag, style);
         add_text(page, sheet->cells->pdata[i]);
         g_string_append_printf(page, "</%s>%s%s", tag, (i + 1) % columns ? "" : "</tr>\n",

@@ -1,5 +1,7 @@
 #include "plots/sheet.h"
 
+#include "plots/plain_text.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -16,11 +18,20 @@ rbl_rounded rbl_round_off(double value) {
     return out;
 }
 
+rbl_rounded rbl_round_count(double value) {
+    if (value != floor(value) || fabs(value) >= 1e15) {
+        return rbl_round_off(value);
+    }
+    rbl_rounded out = {0};
+    g_ascii_formatd(out.text, sizeof out.text, "%.0f", value);
+    return out;
+}
+
 rbl_sheet *rbl_sheet_new(const char *title, const char *caption) {
     rbl_sheet *sheet = g_new0(rbl_sheet, 1);
     *sheet = (rbl_sheet){g_strdup(title),
                          g_strdup(caption),
-                         g_array_new(FALSE, FALSE, sizeof(bool)),
+                         g_array_new(FALSE, FALSE, sizeof(rbl_column)),
                          g_ptr_array_new_with_free_func(g_free),
                          g_ptr_array_new_with_free_func(g_free),
                          g_array_new(FALSE, TRUE, sizeof(rbl_cell_value))};
@@ -30,16 +41,16 @@ rbl_sheet *rbl_sheet_new(const char *title, const char *caption) {
 void rbl_sheet_free(rbl_sheet *sheet) {
     g_free(sheet->title);
     g_free(sheet->caption);
-    g_array_unref(sheet->flush_left);
+    g_array_unref(sheet->columns);
     g_ptr_array_unref(sheet->cells);
     g_ptr_array_unref(sheet->notes);
     g_array_unref(sheet->values);
     g_free(sheet);
 }
 
-void rbl_sheet_add_column(rbl_sheet *sheet, const char *heading, bool flush_left) {
-    g_assert(sheet->cells->len == sheet->flush_left->len);
-    g_array_append_val(sheet->flush_left, flush_left);
+void rbl_sheet_add_column(rbl_sheet *sheet, const char *heading, rbl_column column) {
+    g_assert(sheet->cells->len == sheet->columns->len);
+    g_array_append_val(sheet->columns, column);
     rbl_sheet_take(sheet, g_strdup(heading));
 }
 
@@ -58,7 +69,7 @@ void rbl_sheet_add_number(rbl_sheet *sheet, double number) {
 }
 
 void rbl_sheet_add_count(rbl_sheet *sheet, double count) {
-    take_number(sheet, isnan(count) ? g_strdup("") : g_strdup_printf("%.0f", count), count);
+    take_number(sheet, g_strdup(rbl_round_count(count).text), count);
 }
 
 static const char *latex_word(char letter) {
@@ -107,42 +118,13 @@ void rbl_markup_write_text(const char *text, rbl_markup markup, FILE *out) {
 }
 
 void rbl_markup_write_note(const char *text, rbl_markup markup, FILE *out) {
+    if (markup == RBL_PLAIN) {
+        rbl_plain_write_paragraph(text, 0, out);
+        return;
+    }
     fputs(markup == RBL_LATEX ? "\\noindent " : "", out);
     rbl_markup_write_text(text, markup, out);
-    fputs(markup == RBL_PLAIN ? "\n" : "\n\n", out);
-}
-
-static int width_of(const char *text) {
-    int width = 0;
-    for (const char *at = text; *at; at = g_utf8_find_next_char(at, NULL)) {
-        const gunichar letter = g_utf8_get_char(at);
-        width += g_unichar_iszerowidth(letter) ? 0 : g_unichar_iswide(letter) ? 2 : 1;
-    }
-    return width;
-}
-
-static void write_plain(const rbl_sheet *sheet, FILE *out) {
-    const guint columns = sheet->flush_left->len;
-    g_autofree int *widths = g_new0(int, columns);
-    for (guint i = 0; i < sheet->cells->len; i++) {
-        widths[i % columns] = MAX(widths[i % columns], width_of(sheet->cells->pdata[i]));
-    }
-    g_autoptr(GString) line = g_string_new(NULL);
-    g_string_printf(line, "%s%s%s", sheet->title, *sheet->caption ? ": " : "", sheet->caption);
-    rbl_markup_write_note(line->str, RBL_PLAIN, out);
-    for (guint row = 0; row < sheet->cells->len; row += columns) {
-        g_string_truncate(line, 0);
-        for (guint column = 0; column < columns; column++) {
-            const char *cell = sheet->cells->pdata[row + column];
-            const int gap = widths[column] - width_of(cell);
-            const bool left = g_array_index(sheet->flush_left, bool, column);
-            g_string_append_printf(line, "  %*s%s%*s", left ? 0 : gap, "", cell, left ? gap : 0,
-                                   "");
-        }
-        if (*g_strchomp(line->str)) {
-            rbl_markup_write_note(line->str, RBL_PLAIN, out);
-        }
-    }
+    fputs("\n\n", out);
 }
 
 typedef struct {
@@ -153,7 +135,7 @@ static void write_rows(const rbl_sheet *sheet, guint begin, guint end, rbl_marku
                        FILE *out) {
     const punctuation marks = markup == RBL_LATEX ? (punctuation){"", " & ", " \\\\\n"}
                                                   : (punctuation){"| ", " | ", " |\n"};
-    const guint columns = sheet->flush_left->len;
+    const guint columns = sheet->columns->len;
     g_assert(columns > 0);
     for (guint i = begin; i < end; i++) {
         fputs(i % columns == 0 ? marks.row_start : marks.between, out);
@@ -164,7 +146,7 @@ static void write_rows(const rbl_sheet *sheet, guint begin, guint end, rbl_marku
 
 static void write_marked_up(const rbl_sheet *sheet, rbl_markup markup, FILE *out) {
     const bool latex = markup == RBL_LATEX;
-    const guint columns = sheet->flush_left->len;
+    const guint columns = sheet->columns->len;
     fputs(latex ? "\\noindent\\textbf{" : "### ", out);
     rbl_markup_write_text(sheet->title, markup, out);
     fputs(latex ? "}\n\n" : "\n\n", out);
@@ -177,7 +159,7 @@ static void write_marked_up(const rbl_sheet *sheet, rbl_markup markup, FILE *out
         write_rows(sheet, 0, columns, markup, out);
     }
     for (guint i = 0; i < columns; i++) {
-        const bool left = g_array_index(sheet->flush_left, bool, i);
+        const bool left = rbl_sheet_column(sheet, i).flush_left;
         fputs(latex ? (left ? "l" : "r") : (left ? "|:--" : "|--:"), out);
     }
     fputs(latex ? "}\n\\hline\n" : "|\n", out);
@@ -191,13 +173,11 @@ static void write_marked_up(const rbl_sheet *sheet, rbl_markup markup, FILE *out
 
 void rbl_sheet_write(const rbl_sheet *sheet, rbl_markup markup, FILE *out) {
     if (markup == RBL_PLAIN) {
-        write_plain(sheet, out);
-    } else {
-        write_marked_up(sheet, markup, out);
+        rbl_plain_write_sheet(sheet, out);
+        return;
     }
+    write_marked_up(sheet, markup, out);
     for (guint i = 0; i < sheet->notes->len; i++) {
-        fputs(markup == RBL_PLAIN ? "  " : "", out);
         rbl_markup_write_note(sheet->notes->pdata[i], markup, out);
     }
-    fputs(markup == RBL_PLAIN ? "\n" : "", out);
 }

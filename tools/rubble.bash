@@ -2,7 +2,7 @@
 # Bash completion for rubble. It asks the program for its commands, options and names.
 
 _rubble_names() {
-    "$1" list 2>/dev/null | awk -v wanted="$2" '/^[A-Z]/ { on = $0 ~ wanted } on && /^  / { print $1 }' | sort -u
+    "$1" list 2>/dev/null | awk -v wanted="$2" '/^[A-Z]/ { on = $0 ~ wanted } on && /^  [^ ]/ { print $1 }' | sort -u
 }
 
 _rubble() {

@@ -8,6 +8,21 @@
 
 #include <xxhash.h>
 
+static const rbl_tolerance TOLERANCES[] = {
+    {.metric = "spectral_distance", .most = 1, .share = 1, .share_of = "spectral_floor"},
+    {.metric = "loudness_error", .most = 1},
+    {.metric = "onsets_missed", .share = 0.1, .share_of = "salient_onsets"},
+    {.metric = "priority_lost", .most = 0},
+};
+
+static rbl_role role_of(const rbl_record *scenario, const rbl_record *trial) {
+    (void)scenario;
+    if (rbl_trial_is_built_in(trial, rbl_audio_unlimited.about.name)) {
+        return RBL_ROLE_BASELINE;
+    }
+    return rbl_trial_metric(trial, "scored_sounds") > 0 ? RBL_ROLE_CANDIDATE : RBL_ROLE_UNTESTED;
+}
+
 static const rbl_about *algorithm_at(size_t index) {
     const rbl_audio_algorithm *found = rbl_audio_algorithm_at(index);
     return found ? &found->about : NULL;
@@ -91,8 +106,13 @@ static void end_judging(trial *self, bool finished) {
     if (finished && acquit(self, rbl_audio_judge_end(&self->judge))) {
         rbl_record_fidelity(self->meter, &mix, &self->reference,
                             self->faded_power * rbl_click_of_fade(self->judge.fade));
-        rbl_record_losses(self->meter,
-                          rbl_losses_of(&self->programme, &self->reference, &self->judge));
+        const rbl_losses losses = rbl_losses_of(&self->programme, &self->reference, &self->judge);
+        rbl_record_losses(self->meter, losses);
+        if (self->job->exact && losses.not_whole > 0) {
+            rbl_meter_fail(self->meter, RBL_VERDICT_WRONG,
+                           "it claims to be exact, but %u of the %u sounds were not heard whole",
+                           losses.not_whole, self->judge.given);
+        }
         if (mix.samples) {
             rbl_audio_snapshot_outcome(&self->judge, &mix, self->job->outcome);
         }
@@ -158,7 +178,9 @@ const rbl_family rbl_audio_family = {
     .metrics = RBL_AUDIO_METRICS,
     .metric_count = RBL_AUDIO_METRIC_COUNT,
     .error_metric = "spectral_distance",
-    .ranked_by = "total_ms", // the median frame may be a quiet one
+    .tolerances = TOLERANCES,
+    .tolerance_count = RBL_COUNT(TOLERANCES),
+    .role_of = role_of,
     .charted = "spectral_distance,loudness_error,onsets_missed,limiter_ms,mixer_ms",
     .stages = "limiter_ms,mixer_ms",
     .algorithm_at = algorithm_at,

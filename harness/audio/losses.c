@@ -48,6 +48,7 @@ rbl_losses rbl_losses_of(const rbl_programme *programme, const rbl_reference *re
         losses.salient_missed += salient && !lasts(judge, id, ONSET);
         losses.priority += sound->priority == top;
         losses.priority_lost += sound->priority == top && !lasts(judge, id, sound->length);
+        losses.not_whole += !lasts(judge, id, sound->length);
         losses.fates[judge->stories[id].fate]++;
     }
     return losses;

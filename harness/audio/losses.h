@@ -8,6 +8,7 @@
 typedef struct {
     uint32_t salient, salient_missed;
     uint32_t priority, priority_lost;
+    uint32_t not_whole;                  // of all the sounds, however quiet
     uint32_t fates[RBL_SOUND_FATES + 1]; // the last counts those that the steps ended before
     uint32_t scored; // loud enough, at their start, to be within the metrics' range
 } rbl_losses;

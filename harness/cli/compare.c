@@ -65,8 +65,8 @@ static int execute(const rbl_arguments *arguments, GError **error) {
     g_autoptr(rbl_store) first_store = rbl_store_read(rbl_operand(arguments, 0), error);
     g_autoptr(rbl_store) second_store =
         first_store ? rbl_store_read(rbl_operand(arguments, 1), error) : NULL;
-    g_autoptr(rbl_results) first = second_store ? rbl_results_load(first_store, error) : NULL;
-    g_autoptr(rbl_results) second = first ? rbl_results_load(second_store, error) : NULL;
+    g_autoptr(rbl_results) first = second_store ? rbl_results_load(first_store, NULL, error) : NULL;
+    g_autoptr(rbl_results) second = first ? rbl_results_load(second_store, NULL, error) : NULL;
     if (!second || !check_column(first, how.column, error)) {
         return 0;
     }

@@ -1,6 +1,6 @@
 // The commands that make files from stored results: plot, render and export.
 
-#include "harness/cli/command.h"
+#include "harness/cli/criteria_flags.h"
 #include "harness/family.h"
 #include "harness/results/charts.h"
 #include "harness/results/outcomes.h"
@@ -8,12 +8,14 @@
 #include <unistd.h>
 
 enum { FORMAT, OUTPUT, VIEW };
+enum { MAX_ERROR = OUTPUT + 1, BUDGET }; // of `plot`
 
 #define OUTPUT_DETAILS(folder) \
     "Files go to DIR/" folder ", or to ./" folder " if DIR is read-only. Their paths are " \
     "printed.\n"
 
 typedef struct {
+    rbl_criteria criteria;
     rbl_store *store;
     rbl_results *results;
     rbl_gallery *gallery;
@@ -24,7 +26,7 @@ static bool is_writable(const char *folder) { return access(folder, W_OK) == 0; 
 static bool open_workshop(workshop *shop, const rbl_arguments *arguments, const char *subfolder,
                           GError **error) {
     shop->store = rbl_store_read(g_array_index(arguments->operands, rbl_word, 0).text, error);
-    shop->results = shop->store ? rbl_results_load(shop->store, error) : NULL;
+    shop->results = shop->store ? rbl_results_load(shop->store, &shop->criteria, error) : NULL;
     if (!shop->results) {
         return false;
     }
@@ -54,6 +56,7 @@ static void close_workshop(workshop *shop, bool succeeded) {
     g_clear_pointer(&shop->gallery, rbl_gallery_free);
     g_clear_pointer(&shop->results, rbl_results_free);
     g_clear_pointer(&shop->store, rbl_store_close);
+    rbl_criteria_clear(&shop->criteria);
 }
 
 static int plot(const rbl_arguments *arguments, GError **error) {
@@ -63,6 +66,7 @@ static int plot(const rbl_arguments *arguments, GError **error) {
     workshop shop = {0};
     const bool drawn =
         rbl_arguments_choice(arguments, FORMAT, FORMATS, &format, error) &&
+        rbl_criteria_read(&shop.criteria, arguments, BUDGET, MAX_ERROR, error) &&
         open_workshop(&shop, arguments, "figures", error) &&
         rbl_charts_draw(shop.results, RBL_CHARTS, (rbl_format)format, shop.gallery, error);
     close_workshop(&shop, drawn);
@@ -123,6 +127,8 @@ const rbl_command rbl_plot_command = {
     .flags =
         (const rbl_flag[]){[FORMAT] = {"format", 'f', "FORMAT", "png (the default), svg or pdf"},
                            [OUTPUT] = {"output", 'o', "FOLDER", "where the files go"},
+                           [MAX_ERROR] = RBL_MAX_ERROR_FLAG,
+                           [BUDGET] = RBL_BUDGET_FLAG,
                            {0}},
     .least_operands = 1,
     .most_operands = 1,

@@ -1,5 +1,6 @@
 #include "harness/cli/command.h"
 #include "harness/cli/request.h"
+#include "harness/results/acceptance.h"
 #include "harness/run/plugins.h"
 #include "plots/sheet.h"
 #include "scenarios/builtin.h"
@@ -7,7 +8,7 @@
 static rbl_sheet *new_list(const char *title, size_t columns) {
     rbl_sheet *sheet = rbl_sheet_new(title, "");
     for (size_t i = 0; i < columns; i++) {
-        rbl_sheet_add_column(sheet, "", true);
+        rbl_sheet_add_column(sheet, "", RBL_TEXT_COLUMN);
     }
     return sheet;
 }
@@ -117,15 +118,30 @@ static void list_metrics(const rbl_family *family) {
         rbl_sheet_take(sheet, g_strdup("ms"));
         rbl_sheet_take(sheet, g_strdup("its part of a mean step; lower is better"));
     }
-    static const char *const PACE[] = {
-        "frames_over_budget",
-        "frames",
-        "those that took over 16.7 ms; lower is better",
-        "time_drift",
-        "ratio",
-        "the time of the last third of the frames, over the middle third"};
-    for (size_t i = 0; family->paced && i < G_N_ELEMENTS(PACE); i++) {
-        rbl_sheet_take(sheet, g_strdup(PACE[i]));
+    if (family->paced) {
+        rbl_sheet_take(sheet, g_strdup(RBL_DRIFT_COLUMN));
+        rbl_sheet_take(sheet, g_strdup("ratio"));
+        rbl_sheet_take(sheet,
+                       g_strdup("the time of the last third of the frames, over the middle third"));
+    }
+    rbl_sheet_take(sheet, g_strdup(rbl_measure_name(RBL_FRAMES_OVER_BUDGET)));
+    rbl_sheet_take(sheet, g_strdup("frames"));
+    rbl_sheet_take(sheet, g_strdup("steps that take over 16.7 ms, or --budget; lower is better"));
+    print_list(sheet);
+}
+
+static void list_tolerances(const rbl_family *family) {
+    rbl_sheet *sheet = new_list("Tolerances, within which a trial is ranked; see --max-error", 2);
+    for (size_t i = 0; i < family->tolerance_count; i++) {
+        const rbl_tolerance *tolerance = &family->tolerances[i];
+        g_autofree char *bound = rbl_tolerance_show(tolerance);
+        rbl_sheet_take(sheet, g_strdup(tolerance->metric));
+        rbl_sheet_take(
+            sheet, g_strconcat("at most ", bound, tolerance->every_step ? ", in every step" : "",
+                               tolerance->where_measured ? ", where it is measured" : "", NULL));
+    }
+    if (!rbl_family_gives_verdicts(family)) {
+        g_ptr_array_add(sheet->notes, g_strdup(RBL_NO_VERDICT_NOTE));
     }
     print_list(sheet);
 }
@@ -147,6 +163,7 @@ static int execute(const rbl_arguments *arguments, GError **error) {
             list_contents(family);
             list_parameters(family);
             list_metrics(family);
+            list_tolerances(family);
         }
         return 0;
     }
@@ -160,7 +177,7 @@ static int execute(const rbl_arguments *arguments, GError **error) {
         list_contents(*family);
     }
     list_builtins("Suites", "suites", false);
-    puts("'rubble list FAMILY' adds a family's parameters and metrics.");
+    puts("'rubble list FAMILY' adds a family's parameters, metrics and tolerances.");
     return 0;
 }
 
@@ -168,7 +185,7 @@ const rbl_command rbl_list_command = {
     .name = "list",
     .operands = "[FAMILY]",
     .summary = "show families, algorithms, scenarios and suites",
-    .details = "With a family, it also shows that family's parameters and metrics.\n",
+    .details = "With a family, it also shows that family's parameters, metrics and tolerances.\n",
     .flags = (const rbl_flag[]){RBL_PLUGIN_FLAG, {0}},
     .most_operands = 1,
     .execute = execute,

@@ -1,12 +1,14 @@
 #include "harness/results/report.h"
-#include "harness/cli/command.h"
+#include "harness/cli/criteria_flags.h"
 
 #include <unistd.h>
 
-enum { FIGURES, OUTPUT };
+enum { FIGURES, MAX_ERROR, BUDGET, OUTPUT };
 
 static const rbl_flag FLAGS[] = {
     [FIGURES] = {"figures", 0, "A,B", "of time, steps, growth, threads, error, pictures, films"},
+    [MAX_ERROR] = RBL_MAX_ERROR_FLAG,
+    [BUDGET] = RBL_BUDGET_FLAG,
     [OUTPUT] = {"output", 'o', "FILE", "default: DIR/report.html, or ./report.html if read-only"},
     {0},
 };
@@ -16,10 +18,13 @@ static int execute(const rbl_arguments *arguments, GError **error) {
     g_autoptr(GArray) words =
         chosen ? rbl_words_split(chosen->text, chosen->place) : rbl_words_new();
     rbl_figures kinds = chosen ? 0 : RBL_USUAL_FIGURES | RBL_FIGURE_FILMS;
-    g_autoptr(rbl_store) store = rbl_figures_parse(words, &kinds, error)
-                                     ? rbl_store_read(rbl_operand(arguments, 0), error)
-                                     : NULL;
-    g_autoptr(rbl_results) results = store ? rbl_results_load(store, error) : NULL;
+    g_auto(rbl_criteria) criteria = {0};
+    if (!rbl_figures_parse(words, &kinds, error) ||
+        !rbl_criteria_read(&criteria, arguments, BUDGET, MAX_ERROR, error)) {
+        return 0;
+    }
+    g_autoptr(rbl_store) store = rbl_store_read(rbl_operand(arguments, 0), error);
+    g_autoptr(rbl_results) results = store ? rbl_results_load(store, &criteria, error) : NULL;
     if (!results) {
         return 0;
     }

@@ -58,7 +58,7 @@ static int execute(const rbl_arguments *arguments, GError **error) {
         rbl_arguments_choice(arguments, FORMAT, RBL_TABLE_FORMATS, &format, error)
             ? rbl_store_read(rbl_operand(arguments, 0), error)
             : NULL;
-    g_autoptr(rbl_results) stored = source ? rbl_results_load(source, error) : NULL;
+    g_autoptr(rbl_results) stored = source ? rbl_results_load(source, NULL, error) : NULL;
     g_auto(rbl_experiment) experiment = {0};
     if (!stored || !prepare(&experiment, arguments, stored, error)) {
         return 0;
@@ -75,7 +75,7 @@ static int execute(const rbl_arguments *arguments, GError **error) {
         }
         return rbl_interruption() ? 128 + rbl_interruption() : 0;
     }
-    g_autoptr(rbl_results) again = rbl_results_load(store, error);
+    g_autoptr(rbl_results) again = rbl_results_load(store, NULL, error);
     uint32_t failures = 0;
     if (again) {
         rbl_warn_of_differences(stored, again);

@@ -1,16 +1,21 @@
+#include "harness/cli/criteria_flags.h"
 #include "harness/cli/request.h"
+#include "harness/results/basis.h"
 #include "harness/results/charts.h"
 #include "harness/results/outcomes.h"
 #include "harness/results/pool_views.h"
+#include "harness/results/summary_table.h"
 #include "harness/results/targets.h"
 #include "harness/run/folder.h"
 #include "harness/run/process.h"
 #include "harness/run/shard.h"
 
-enum { SHARD = RBL_REQUEST_FLAG_COUNT, NO_FIGURES, OUTPUT };
+enum { MAX_ERROR = RBL_REQUEST_FLAG_COUNT, BUDGET, SHARD, NO_FIGURES, OUTPUT };
 
 static const rbl_flag FLAGS[] = {
     RBL_REQUEST_FLAGS,
+    [MAX_ERROR] = RBL_MAX_ERROR_FLAG,
+    [BUDGET] = RBL_BUDGET_FLAG,
     [SHARD] = {"shard", 0, "K/N", "run only the Kth of N shares of the scenarios"},
     [NO_FIGURES] = {"no-figures", 0, NULL, "measure and store only"},
     [OUTPUT] = {"output", 'o', "DIR", "default: a folder under results/"},
@@ -36,33 +41,55 @@ static bool draw_figures(const rbl_results *results, rbl_figures kinds, GError *
     return drawn;
 }
 
-static void present(const rbl_plan *plan, const rbl_store *store, bool with_figures,
-                    GError **error) {
-    g_autoptr(rbl_results) results = rbl_results_load(store, error);
-    if (!results) {
-        return;
-    }
+static void write_tables(const rbl_plan *plan, const rbl_results *results) {
     g_autoptr(GPtrArray) pools = rbl_pools_of(results);
-    rbl_table_write_short(results, RBL_TABLE_TEXT, NULL, pools, stdout);
-    fputs(pools->len > 0 ? "\n" : "", stdout);
+    rbl_table_write_short(results, RBL_TABLE_TEXT, pools, stdout);
+    fputc('\n', stdout);
     rbl_pools_write(pools, RBL_TABLE_TEXT, stdout);
     for (guint i = 0; i < plan->suites->len; i++) {
         rbl_targets_write(plan->suites->pdata[i], results, stdout);
     }
+    rbl_summary_write(results, RBL_TABLE_TEXT, stdout);
     fflush(stdout);
+}
+
+static void present(const rbl_plan *plan, const rbl_store *store, const rbl_criteria *criteria,
+                    bool with_figures, GError **error) {
+    g_autoptr(rbl_results) results = rbl_results_load(store, criteria, error);
+    if (!results) {
+        return;
+    }
+    write_tables(plan, results);
     if (with_figures && plan->figures) {
         draw_figures(results, plan->figures, error);
     }
+    const rbl_basis basis = rbl_results_basis(results);
+    if (basis.busy > 0) {
+        g_autofree char *busy = rbl_basis_describe_busy(&basis);
+        fprintf(stderr, "%s Measure again when it is idle, with a new -o.\n", busy);
+    }
     g_autofree char *path = g_build_filename(rbl_store_folder(store), "results.h5", NULL);
     fprintf(stderr, "Results: %s\n", path);
+}
+
+static bool check_criteria(const rbl_criteria *criteria, const rbl_plan *plan, GError **error) {
+    g_autoptr(GArray) families = g_array_new(TRUE, FALSE, sizeof(const rbl_family *));
+    for (guint i = 0; i < plan->cases->len; i++) {
+        const rbl_case *subject = plan->cases->pdata[i];
+        g_array_append_vals(families, &subject->family, 1);
+    }
+    return rbl_criteria_check(criteria, &g_array_index(families, const rbl_family *, 0), error);
 }
 
 static int execute(const rbl_arguments *arguments, GError **error) {
     const rbl_word *share = rbl_arguments_last(arguments, SHARD);
     rbl_shard shard = {0};
     g_auto(rbl_experiment) experiment = {0};
+    g_auto(rbl_criteria) criteria = {0};
     if ((share && !rbl_shard_parse(share, &shard, error)) ||
-        !rbl_experiment_read(&experiment, arguments, error)) {
+        !rbl_criteria_read(&criteria, arguments, BUDGET, MAX_ERROR, error) ||
+        !rbl_experiment_read(&experiment, arguments, error) ||
+        !check_criteria(&criteria, experiment.plan, error)) {
         return 0;
     }
     rbl_plan *plan = experiment.plan;
@@ -75,7 +102,7 @@ static int execute(const rbl_arguments *arguments, GError **error) {
     if (!store || !rbl_experiment_run(&experiment, store, &failures, error)) {
         return rbl_interruption() ? 128 + rbl_interruption() : 0;
     }
-    present(plan, store, !rbl_arguments_last(arguments, NO_FIGURES), error);
+    present(plan, store, &criteria, !rbl_arguments_last(arguments, NO_FIGURES), error);
     if (failures > 0) {
         fprintf(stderr, "%zu of %u trials failed\n", failures, plan->trials->len);
     }

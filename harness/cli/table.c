@@ -1,36 +1,35 @@
 #include "harness/results/table.h"
-#include "harness/cli/command.h"
+#include "harness/cli/criteria_flags.h"
 #include "harness/results/budget.h"
 #include "harness/results/pool_views.h"
+#include "harness/results/summary_table.h"
 
-enum { FORMAT, BASELINE, BUDGET, ACROSS_SEEDS };
+enum { FORMAT, BASELINE, MAX_ERROR, BUDGET, SUMMARY, ACROSS_SEEDS, EACH_TRIAL };
 
 static const rbl_flag FLAGS[] = {
     [FORMAT] = {"format", 'f', "FORMAT", "text (the default), csv, json, markdown or latex"},
     [BASELINE] = {"baseline", 0, "ALGORITHM",
                   "what speed-ups are taken against (default: the peer)"},
-    [BUDGET] = {"budget", 0, "MS", "name the most accurate algorithm whose p99 step fits"},
+    [MAX_ERROR] = RBL_MAX_ERROR_FLAG,
+    [BUDGET] = {"budget", 0, "MS", "name the most accurate algorithm whose worst step fits"},
+    [SUMMARY] = {"summary", 0, NULL, "rank each family's algorithms over all its scenarios"},
     [ACROSS_SEEDS] = {"across-seeds", 0, NULL, "pool the scenarios that differ only in seed"},
+    [EACH_TRIAL] = {"each-trial", 0, NULL, "with --budget: the usual table, with frames over it"},
     {0},
 };
 
-static bool check_baseline(const rbl_results *results, const char *baseline, GError **error) {
-    g_autoptr(GPtrArray) names = rbl_names_new();
-    for (guint i = 0; i < results->groups->len; i++) {
-        const rbl_group *group = rbl_results_group(results, i);
-        for (guint k = 0; k < group->rows->len; k++) {
-            const char *name = rbl_group_row(group, k)->algorithm;
-            if (strcmp(name, baseline) == 0) {
-                return true;
-            }
-            if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL)) {
-                g_ptr_array_add(names, g_strdup(name));
-            }
+static bool check_flags(const rbl_arguments *arguments, GError **error) {
+    static const size_t RIVALS[][2] = {{ACROSS_SEEDS, BASELINE}, {ACROSS_SEEDS, BUDGET},
+                                       {ACROSS_SEEDS, SUMMARY},  {ACROSS_SEEDS, EACH_TRIAL},
+                                       {SUMMARY, BUDGET},        {SUMMARY, EACH_TRIAL}};
+    for (size_t i = 0; i < G_N_ELEMENTS(RIVALS); i++) {
+        if (rbl_arguments_last(arguments, RIVALS[i][0]) &&
+            rbl_arguments_last(arguments, RIVALS[i][1])) {
+            return rbl_refuse(error, "--%s cannot be used with --%s", FLAGS[RIVALS[i][0]].name,
+                              FLAGS[RIVALS[i][1]].name);
         }
     }
-    g_autofree char *hint = rbl_suggest_from(baseline, names);
-    return rbl_refuse(error, "--baseline: these results have no algorithm '%.60s'; %s", baseline,
-                      hint);
+    return true;
 }
 
 static bool write_pools(const rbl_results *results, rbl_table_format format, GError **error) {
@@ -46,32 +45,30 @@ static bool write_pools(const rbl_results *results, rbl_table_format format, GEr
 }
 
 static int execute(const rbl_arguments *arguments, GError **error) {
-    size_t format = RBL_TABLE_TEXT;
-    double budget = 0;
-    if (!rbl_arguments_choice(arguments, FORMAT, RBL_TABLE_FORMATS, &format, error) ||
-        !rbl_arguments_number(arguments, BUDGET, RBL_KEY_REAL, 1e-6, 1e9, &budget, error)) {
+    size_t choice = RBL_TABLE_TEXT;
+    g_auto(rbl_criteria) criteria = {.baseline = rbl_arguments_text(arguments, BASELINE)};
+    if (!rbl_arguments_choice(arguments, FORMAT, RBL_TABLE_FORMATS, &choice, error) ||
+        !rbl_criteria_read(&criteria, arguments, BUDGET, MAX_ERROR, error) ||
+        !check_flags(arguments, error)) {
         return 0;
     }
-    const char *baseline = rbl_arguments_text(arguments, BASELINE);
-    const bool across_seeds = rbl_arguments_last(arguments, ACROSS_SEEDS) != NULL;
-    if (across_seeds && (baseline || budget > 0)) {
-        return rbl_refuse(error, "--across-seeds cannot be used with --baseline or --budget");
-    }
-    g_autoptr(rbl_store) store =
-        rbl_store_read(g_array_index(arguments->operands, rbl_word, 0).text, error);
-    g_autoptr(rbl_results) results = store ? rbl_results_load(store, error) : NULL;
-    if (!results || (baseline && !check_baseline(results, baseline, error))) {
+    const rbl_table_format format = (rbl_table_format)choice;
+    g_autoptr(rbl_store) store = rbl_store_read(rbl_operand(arguments, 0), error);
+    g_autoptr(rbl_results) results = store ? rbl_results_load(store, &criteria, error) : NULL;
+    if (!results) {
         return 0;
     }
-    if (budget > 0) {
-        g_autoptr(rbl_sheet) sheet = rbl_budget_sheet(results, budget);
-        rbl_table_write_sheet(sheet, (rbl_table_format)format, stdout);
-    } else if (across_seeds) {
-        write_pools(results, (rbl_table_format)format, error);
-    } else if (format == RBL_TABLE_CSV || format == RBL_TABLE_JSON) {
-        rbl_table_write_full(results, (rbl_table_format)format, baseline, stdout);
+    if (criteria.budget_ms > 0 && !rbl_arguments_last(arguments, EACH_TRIAL)) {
+        g_autoptr(rbl_sheet) sheet = rbl_budget_sheet(results, criteria.budget_ms);
+        rbl_table_write_sheet(sheet, format, stdout);
+    } else if (rbl_arguments_last(arguments, SUMMARY)) {
+        rbl_summary_write(results, format, stdout);
+    } else if (rbl_arguments_last(arguments, ACROSS_SEEDS)) {
+        write_pools(results, format, error);
+    } else if (rbl_table_is_data(format)) {
+        rbl_table_write_full(results, format, stdout);
     } else {
-        rbl_table_write_short(results, (rbl_table_format)format, baseline, NULL, stdout);
+        rbl_table_write_short(results, format, NULL, stdout);
     }
     return 0;
 }
@@ -80,8 +77,9 @@ const rbl_command rbl_table_command = {
     .name = "table",
     .operands = "DIR",
     .summary = "print stored results as a table",
-    .details = "CSV and JSON have every column at full precision. The other formats are short, "
-               "ranked tables.\n",
+    .details = "CSV and JSON have every column at full precision. The other formats are short "
+               "tables, which rank\nthe trials that are within their family's tolerances. 'rubble "
+               "list FAMILY' shows those.\n",
     .flags = FLAGS,
     .least_operands = 1,
     .most_operands = 1,

@@ -8,6 +8,19 @@
 
 #include <xxhash.h>
 
+static const rbl_tolerance TOLERANCES[] = {
+    {.metric = "cut", .share = 1.25, .share_of = "reference_cut"},
+    {.metric = "imbalance", .share = 1.25, .share_of = "reference_imbalance"},
+    {.metric = "lower_cut_excess", .most = 0.25},
+    {.metric = "lower_imbalance_excess", .most = 0.25},
+};
+
+static rbl_role role_of(const rbl_record *scenario, const rbl_record *trial) {
+    (void)scenario;
+    return rbl_trial_is_built_in(trial, rbl_cluster_flat.about.name) ? RBL_ROLE_BASELINE
+                                                                     : RBL_ROLE_CANDIDATE;
+}
+
 // The peer comes first, so that adding to the library's list moves nobody's colour.
 static const rbl_about *algorithm_at(size_t index) {
     const rbl_cluster_algorithm *found =
@@ -23,6 +36,7 @@ typedef struct {
 
     // In a judged pass.
     rbl_cluster_judge judge;
+    rbl_cluster_reference reference;
     uint32_t *flat_fell_in;
 } trial;
 
@@ -79,6 +93,7 @@ static bool build(trial *self) {
         acquit(self, rbl_cluster_judge_hierarchy(&self->judge, problem, algorithm, &self->solver));
     if (fine) {
         rbl_record_hierarchy(self->meter, &self->judge, self->subject->chunks);
+        rbl_record_reference(self->meter, &self->judge, &self->reference);
     }
     return fine;
 }
@@ -126,6 +141,9 @@ static void run(const rbl_job *job, rbl_meter *meter) {
     const bool stores = !limit->present || subject->problem.graph.count <= limit->number;
     g_autofree uint32_t *flat_fell_in = job->judged ? play_flat(subject, job->steps) : NULL;
     trial self = {job, meter, subject, .flat_fell_in = flat_fell_in};
+    if (job->judged) {
+        self.reference = rbl_cluster_reference_of(&subject->problem, job->context.threads);
+    }
     bool going = build(&self);
     for (size_t step = 0; going && step < job->steps; step++) {
         going = play(&self, step);
@@ -151,6 +169,10 @@ const rbl_family rbl_cluster_family = {
     .error_metric = "cut",
     .error_beside = "imbalance",
     .ranked_by = "setup_ms", // the steps are shared code
+    .tolerances = TOLERANCES,
+    .tolerance_count = RBL_COUNT(TOLERANCES),
+    .role_of = role_of,
+    .never_exact = true,
     .charted = "step_ms,active_bodies,joints_visited",
     .algorithm_at = algorithm_at,
     .run = run,

@@ -41,6 +41,13 @@ const rbl_metric RBL_CLUSTER_METRICS[RBL_CLUSTER_METRIC_COUNT] = {
     LEVEL(4),
     LEVEL(5),
     LEVEL(6),
+    [RBL_CLUSTER_REFERENCE_CUT] = {"reference_cut", "m2",
+                                   "the cut of `multilevel` from another seed"},
+    [RBL_CLUSTER_REFERENCE_IMBALANCE] = {"reference_imbalance", "ratio", "likewise"},
+    [RBL_CLUSTER_LOWER_CUT_EXCESS] = {"lower_cut_excess", "share",
+                                      "the most that a lower level's cut is over that reference's",
+                                      SCORE},
+    [RBL_CLUSTER_LOWER_IMBALANCE_EXCESS] = {"lower_imbalance_excess", "share", "likewise", SCORE},
 };
 
 void rbl_record_hierarchy(rbl_meter *meter, const rbl_cluster_judge *judge,
@@ -60,6 +67,28 @@ void rbl_record_hierarchy(rbl_meter *meter, const rbl_cluster_judge *judge,
     rbl_meter_record(meter, RBL_CLUSTER_DISCONNECTED, disconnected);
     rbl_meter_record(meter, RBL_CLUSTER_CONCAVITY,
                      lineage->depth ? rbl_concavity_of(chunks, lineage) : NAN);
+}
+
+static double excess_of(double value, double reference) {
+    return value > reference ? value / reference - 1 : 0;
+}
+
+void rbl_record_reference(rbl_meter *meter, const rbl_cluster_judge *judge,
+                          const rbl_cluster_reference *reference) {
+    rbl_meter_record(meter, RBL_CLUSTER_REFERENCE_CUT, reference->levels[0].cut);
+    rbl_meter_record(meter, RBL_CLUSTER_REFERENCE_IMBALANCE, reference->levels[0].imbalance);
+    if (judge->lineage.depth == 0) {
+        return;
+    }
+    double cut = 0;
+    double imbalance = 0;
+    for (uint32_t level = 1; level < judge->lineage.depth; level++) {
+        const rbl_level_quality *own = &judge->qualities[level];
+        cut = fmax(cut, excess_of(own->cut, reference->levels[level].cut));
+        imbalance = fmax(imbalance, excess_of(own->imbalance, reference->levels[level].imbalance));
+    }
+    rbl_meter_record(meter, RBL_CLUSTER_LOWER_CUT_EXCESS, cut);
+    rbl_meter_record(meter, RBL_CLUSTER_LOWER_IMBALANCE_EXCESS, imbalance);
 }
 
 void rbl_record_play(rbl_meter *meter, const rbl_cluster_judge *judge,

@@ -3,6 +3,7 @@
 #define RBL_HARNESS_CLUSTER_METRICS_H
 
 #include "harness/cluster/judge.h"
+#include "harness/cluster/reference.h"
 #include "harness/run/meter.h"
 
 enum {
@@ -22,13 +23,20 @@ enum {
     RBL_CLUSTER_WRONGLY_DETACHED,
     RBL_CLUSTER_WRONGLY_KEPT,
     RBL_CLUSTER_LOWER_LEVELS, // the cut and the imbalance of each
-    RBL_CLUSTER_METRIC_COUNT = RBL_CLUSTER_LOWER_LEVELS + 2 * (RBL_MAX_LEVELS - 1),
+    RBL_CLUSTER_REFERENCE_CUT = RBL_CLUSTER_LOWER_LEVELS + 2 * (RBL_MAX_LEVELS - 1),
+    RBL_CLUSTER_REFERENCE_IMBALANCE,
+    RBL_CLUSTER_LOWER_CUT_EXCESS,
+    RBL_CLUSTER_LOWER_IMBALANCE_EXCESS,
+    RBL_CLUSTER_METRIC_COUNT,
 };
 
 extern const rbl_metric RBL_CLUSTER_METRICS[RBL_CLUSTER_METRIC_COUNT];
 
 void rbl_record_hierarchy(rbl_meter *meter, const rbl_cluster_judge *judge,
                           const rbl_chunks *chunks);
+
+void rbl_record_reference(rbl_meter *meter, const rbl_cluster_judge *judge,
+                          const rbl_cluster_reference *reference);
 
 // `flat_fell_in` has, for each chunk, the step in which it falls with no hierarchy, or 0.
 void rbl_record_play(rbl_meter *meter, const rbl_cluster_judge *judge,

@@ -6,6 +6,7 @@
 #include "harness/crumple/reference.h"
 #include "harness/crumple/snapshot.h"
 #include "harness/crumple/timeline.h"
+#include "harness/crumple/verdict.h"
 
 #include <xxhash.h>
 
@@ -32,8 +33,6 @@ enum {
     DEFLECTION_ERROR,
     METRIC_COUNT
 };
-
-static const double LEAST_DEPTH = 0.01; // m: errors in a shallower crush are shares of this
 
 static const rbl_metric METRICS[METRIC_COUNT] = {
     [DEPTH] = {"crush_depth", "m",
@@ -74,6 +73,13 @@ static const rbl_metric METRICS[METRIC_COUNT] = {
     [DEFLECTION] = {"deflection", "m", "the most of a cantilever's tip", RBL_MAX},
     [DEFLECTION_ERROR] = {"deflection_error", "share", "by which that misses an elastic beam's",
                           RBL_ONCE, RBL_LOWER_IS_BETTER, true},
+};
+
+static const rbl_tolerance TOLERANCES[] = {
+    {.metric = "crush_error", .most = 0.1},
+    {.metric = "body_crush_error", .most = 0.1},
+    {.metric = "shape_error", .most = 0.002, .share = 0.2, .share_of = "crush_depth"},
+    {.metric = "deflection_error", .most = 0.1, .where_measured = true},
 };
 
 static const rbl_about *algorithm_at(size_t index) {
@@ -127,7 +133,7 @@ static bool judge_wreck(const trial *self) {
     g_auto(rbl_crumple_shape) shape = rbl_crumple_shape_of(&self->solver);
     const rbl_crumple_likeness found =
         rbl_crumple_compare(&self->crash->problem, &shape, &self->reference);
-    const double scale = fmax(found.reference_depth, LEAST_DEPTH);
+    const double scale = fmax(found.reference_depth, RBL_LEAST_CRUSH_DEPTH);
     rbl_meter_record(self->meter, DEPTH, found.depth);
     rbl_meter_record(self->meter, CRUSH_ERROR, fabs(found.depth - found.reference_depth) / scale);
     rbl_meter_record(self->meter, BODY_ERROR, found.depth_gap / scale);
@@ -240,7 +246,10 @@ const rbl_family rbl_crumple_family = {
     .metric_count = METRIC_COUNT,
     .error_metric = "crush_error",
     .error_beside = "shape_error",
-    .ranked_by = "total_ms",
+    .tolerances = TOLERANCES,
+    .tolerance_count = RBL_COUNT(TOLERANCES),
+    .role_of = rbl_crumple_trial_role,
+    .never_exact = true,
     .replays = true,
     .algorithm_at = algorithm_at,
     .run = run,

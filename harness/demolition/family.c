@@ -274,9 +274,7 @@ const rbl_family rbl_demolition_family = {
     .summary = "whole collapses, with all five families and rigid bodies in one frame",
     .metrics = RBL_DEMOLITION_METRICS,
     .metric_count = RBL_DEMOLITION_METRIC_COUNT,
-    .error_metric = "breakage_distance",
-    .error_beside = "standing",
-    .ranked_by = "step_p99_ms",
+    .never_exact = true, // and with no reference to measure an error against, it ranks nothing
     .stages = "rigid_ms,contacts_ms,cluster_ms,stress_ms,fracture_ms,voxel_ms,bodies_ms,particles_"
               "ms,audio_ms",
     .charted = "total_ms",

@@ -4,72 +4,104 @@
 
 #include <math.h>
 
-static double p99_of(const rbl_row *row) { return row->estimates[RBL_STEP_P99_MS].value; }
+static double worst_step_of(const rbl_row *row) { return row->estimates[RBL_STEP_MAX_MS].value; }
 
-// Exact algorithms are equals, whatever their rounding. One with no error to show comes last.
+// Exact algorithms are equals, whatever their rounding.
 static double inaccuracy_of(const rbl_group *group, const rbl_row *row) {
     const double error = rbl_row_metric(row, rbl_record_text(group->record, "error_metric"), NULL);
-    return isnan(error) ? INFINITY : row->exact ? -INFINITY : error;
+    return row->exact ? -INFINITY : fmin(error, INFINITY);
 }
 
-const rbl_row *rbl_group_best_within(const rbl_group *group, double budget_ms) {
+static bool is_better(const rbl_group *group, const rbl_row *row, const rbl_row *other) {
+    if (inaccuracy_of(group, row) != inaccuracy_of(group, other)) {
+        return inaccuracy_of(group, row) < inaccuracy_of(group, other);
+    }
+    return row->estimates[group->ranked_by].value < other->estimates[group->ranked_by].value;
+}
+
+const rbl_row *rbl_group_best_within_budget(const rbl_group *group) {
     const rbl_row *best = NULL;
     for (guint i = 0; i < group->rows->len; i++) {
         const rbl_row *row = rbl_group_row(group, i);
-        if (p99_of(row) <= budget_ms &&
-            (!best || inaccuracy_of(group, row) < inaccuracy_of(group, best) ||
-             (inaccuracy_of(group, row) == inaccuracy_of(group, best) &&
-              p99_of(row) < p99_of(best)))) {
+        if (row->acceptable && worst_step_of(row) <= group->own.budget_ms &&
+            (!best || is_better(group, row, best))) {
             best = row;
         }
     }
     return best;
 }
 
-static const rbl_row *nearest_to_fitting(const rbl_group *group) {
-    const rbl_row *best = NULL;
-    for (guint i = 0; i < group->rows->len; i++) {
-        const rbl_row *row = rbl_group_row(group, i);
-        best = row->repeats > 0 && (!best || p99_of(row) < p99_of(best)) ? row : best;
-    }
-    return best;
+char *rbl_budget_name(const rbl_group *group) {
+    const double given = group->criteria->budget_ms;
+    return given > 0 ? g_strdup_printf("%s ms budget", rbl_number_write(given).text)
+                     : g_strdup_printf("%s ms frame", rbl_round_off(RBL_FRAME_MS).text);
 }
 
-static char *remark_on(const rbl_group *group, const rbl_row *best, double budget_ms) {
-    const rbl_row *nearest = nearest_to_fitting(group);
-    if (best || !nearest) {
-        return g_strdup(!best ? "no trial is ok"
-                        : best->estimates[RBL_STEP_P99_MS].high > budget_ms
-                            ? "it fits, but within noise"
-                            : "");
+// It names no algorithm, since a reader would take that for a recommendation.
+static char *explain_absence(const rbl_group *group) {
+    double least = INFINITY;
+    for (guint i = 0; i < group->rows->len; i++) {
+        const rbl_row *row = rbl_group_row(group, i);
+        least = row->acceptable ? fmin(least, worst_step_of(row)) : least;
     }
-    return g_strdup_printf("none fits; %s comes nearest, at %s ms", nearest->label,
-                           rbl_round_off(p99_of(nearest)).text);
+    if (isfinite(least)) {
+        return g_strdup_printf("none fits; the least that would do is %s ms",
+                               rbl_round_off(least).text);
+    }
+    if (rbl_group_fewest_threads(group) == 0) {
+        return g_strdup("no trial is ok");
+    }
+    return g_strdup(group->gives_verdicts ? "no trial is acceptable" : "no verdict on accuracy");
+}
+
+static char *remark_on(const rbl_group *group, const rbl_row *best) {
+    if (!best) {
+        return explain_absence(group);
+    }
+    for (guint i = 0; i < group->rows->len; i++) {
+        if (rbl_group_row(group, i)->busy) {
+            return g_strdup("the machine was busy");
+        }
+    }
+    const bool in_doubt = best->estimates[RBL_STEP_MAX_MS].high > group->own.budget_ms;
+    return g_strdup(in_doubt ? "it fits, but within noise" : "");
+}
+
+static void add_line(rbl_sheet *sheet, const rbl_group *group) {
+    static const rbl_measure TIMES[] = {RBL_STEP_MAX_MS, RBL_STEP_P99_MS, RBL_SETUP_MS};
+    const rbl_row *best = rbl_group_best_within_budget(group);
+    const char *metric = rbl_record_text(group->record, "error_metric");
+    rbl_sheet_take(sheet, g_strdup(group->title));
+    rbl_sheet_take(sheet, g_strdup(best ? best->label : ""));
+    rbl_sheet_add_count(sheet, best ? (double)best->threads : NAN);
+    rbl_sheet_add_count(sheet, best ? (double)best->exact : NAN);
+    for (size_t i = 0; i < G_N_ELEMENTS(TIMES); i++) {
+        rbl_sheet_add_number(sheet, best ? best->estimates[TIMES[i]].value : NAN);
+    }
+    rbl_sheet_take(sheet, g_strdup(metric));
+    rbl_sheet_add_number(sheet, best ? rbl_row_metric(best, metric, NULL) : NAN);
+    rbl_sheet_take(sheet, remark_on(group, best));
 }
 
 rbl_sheet *rbl_budget_sheet(const rbl_results *results, double budget_ms) {
-    static const char *const HEADINGS[] = {"scenario",     "algorithm",   "threads",
-                                           "exact",        "step_p99_ms", "setup_ms",
-                                           "error_metric", "error",       "remark"};
-    g_autofree char *title = g_strdup_printf("The most accurate whose p99 step fits in %s ms",
-                                             rbl_number_write(budget_ms).text);
+    g_autofree char *title =
+        g_strdup_printf("The most accurate acceptable trial whose worst step fits in %s ms",
+                        rbl_number_write(budget_ms).text);
     rbl_sheet *sheet = rbl_sheet_new(title, "");
-    for (size_t i = 0; i < G_N_ELEMENTS(HEADINGS); i++) {
-        rbl_sheet_add_column(sheet, HEADINGS[i], i < 2 || i == 6 || i == 8);
-    }
+    const rbl_column optional = {.optional = true};
+    const rbl_column folding_text = {.flush_left = true, .folds = true};
+    rbl_sheet_add_column(sheet, "scenario", RBL_NAME_COLUMN);
+    rbl_sheet_add_column(sheet, "algorithm", RBL_TEXT_COLUMN);
+    rbl_sheet_add_column(sheet, "threads", RBL_NUMBER_COLUMN);
+    rbl_sheet_add_column(sheet, "exact", optional);
+    rbl_sheet_add_column(sheet, "step_max_ms", RBL_NUMBER_COLUMN);
+    rbl_sheet_add_column(sheet, "step_p99_ms", optional);
+    rbl_sheet_add_column(sheet, "setup_ms", RBL_NUMBER_COLUMN);
+    rbl_sheet_add_column(sheet, "error_metric", folding_text);
+    rbl_sheet_add_column(sheet, "error", RBL_NUMBER_COLUMN);
+    rbl_sheet_add_column(sheet, "remark", RBL_TEXT_COLUMN);
     for (guint i = 0; i < results->groups->len; i++) {
-        const rbl_group *group = rbl_results_group(results, i);
-        const rbl_row *best = rbl_group_best_within(group, budget_ms);
-        const char *metric = rbl_record_text(group->record, "error_metric");
-        rbl_sheet_take(sheet, g_strdup(group->title));
-        rbl_sheet_take(sheet, g_strdup(best ? best->label : ""));
-        rbl_sheet_add_count(sheet, best ? (double)best->threads : NAN);
-        rbl_sheet_add_count(sheet, best ? (double)best->exact : NAN);
-        rbl_sheet_add_number(sheet, best ? p99_of(best) : NAN);
-        rbl_sheet_add_number(sheet, best ? best->estimates[RBL_SETUP_MS].value : NAN);
-        rbl_sheet_take(sheet, g_strdup(metric));
-        rbl_sheet_add_number(sheet, best ? rbl_row_metric(best, metric, NULL) : NAN);
-        rbl_sheet_take(sheet, remark_on(group, best, budget_ms));
+        add_line(sheet, rbl_results_group(results, i));
     }
     return sheet;
 }

@@ -10,6 +10,25 @@ rbl_series *rbl_series_for(rbl_chart *chart, const rbl_row *row) {
     return rbl_chart_series(chart, name, row->position);
 }
 
+const char *rbl_unranked_mark(const rbl_group *group, const rbl_row *row) {
+    return row->objection && group->gives_verdicts ? RBL_UNRANKED_MARK : "";
+}
+
+void rbl_series_mark(rbl_series *series, const rbl_group *group, const rbl_row *row) {
+    const char *mark = rbl_unranked_mark(group, row);
+    const bool mixed = series->note && strcmp(series->note, mark) != 0;
+    g_free(series->note);
+    series->note = g_strdup(mixed ? " (partly unranked)" : mark);
+}
+
+void rbl_chart_caption(rbl_chart *chart, const rbl_basis *basis) {
+    chart->footer = rbl_basis_describe(basis, "repeat");
+    if (basis->busy > 0) {
+        g_autofree char *subtitle = chart->subtitle;
+        chart->subtitle = g_strconcat(subtitle, "; the machine was busy", NULL);
+    }
+}
+
 // Rows are sorted so that an algorithm's thread counts stand together, fewest first.
 const rbl_row *rbl_fewest_threads(const rbl_group *group, guint index) {
     const rbl_row *found = rbl_group_row(group, index);
@@ -20,10 +39,14 @@ const rbl_row *rbl_fewest_threads(const rbl_group *group, guint index) {
 }
 
 const char *rbl_measure_words(rbl_measure measure) {
-    static const char *const WORDS[RBL_MEASURE_COUNT] = {
-        [RBL_SETUP_MS] = "setup",       [RBL_STEP_MS] = "median step",
-        [RBL_STEP_P99_MS] = "p99 step", [RBL_STEP_MAX_MS] = "worst step",
-        [RBL_TOTAL_MS] = "total",       [RBL_PEAK_MB] = "peak memory"};
+    static const char *const WORDS[RBL_MEASURE_COUNT] = {[RBL_SETUP_MS] = "setup",
+                                                         [RBL_STEP_MS] = "median step",
+                                                         [RBL_STEP_P99_MS] = "p99 step",
+                                                         [RBL_STEP_MAX_MS] = "worst step",
+                                                         [RBL_TOTAL_MS] = "total",
+                                                         [RBL_PEAK_MB] = "peak memory",
+                                                         [RBL_FRAMES_OVER_BUDGET] =
+                                                             "frames over budget"};
     return WORDS[measure];
 }
 

@@ -2,12 +2,22 @@
 #ifndef RBL_HARNESS_RESULTS_CHART_ROWS_H
 #define RBL_HARNESS_RESULTS_CHART_ROWS_H
 
-#include "harness/results/results.h"
+#include "harness/results/basis.h"
 #include "plots/chart.h"
 
 // The label, and the thread count where it is not 1.
 char *rbl_series_name(const rbl_row *row);
 rbl_series *rbl_series_for(rbl_chart *chart, const rbl_row *row);
+
+// Follows the name of a timed trial that is not acceptable, in a family that gives verdicts.
+#define RBL_UNRANKED_MARK " (unranked)"
+const char *rbl_unranked_mark(const rbl_group *group, const rbl_row *row);
+
+// Call it before adding a trial's points to a curve, so that the legend says if it is not ranked.
+void rbl_series_mark(rbl_series *series, const rbl_group *group, const rbl_row *row);
+
+// Sets the footer from the trials that the chart shows, and says if the machine was busy.
+void rbl_chart_caption(rbl_chart *chart, const rbl_basis *basis);
 
 // The `ok` row of the same algorithm with the fewest threads, or else the row itself.
 const rbl_row *rbl_fewest_threads(const rbl_group *group, guint index);

@@ -1,5 +1,6 @@
 #include "harness/results/charts.h"
 
+#include "harness/results/budget.h"
 #include "harness/results/chart_rows.h"
 #include "harness/results/growth.h"
 #include "harness/results/pool_views.h"
@@ -8,40 +9,42 @@
 
 #include <math.h>
 
-static const char FRAME_NAME[] = "16.7 ms frame";
-
-// Each line has the measures from `first` to `last`.
-static rbl_chart *ranking_chart(const rbl_group *group, const char *what, rbl_measure first,
-                                rbl_measure last) {
+// Each line has those measures, and the first has its interval.
+static rbl_chart *ranking_chart(const rbl_group *group, const char *what,
+                                const rbl_measure *measures, size_t count) {
     g_autofree char *subtitle =
         g_strconcat(what, ", by algorithm (~ marks an approximate one)", NULL);
     rbl_chart *chart = rbl_chart_new(RBL_CHART_RANKING, group->title, subtitle);
     for (guint i = 0; i < group->rows->len; i++) {
         const rbl_row *row = rbl_group_row(group, i);
         g_autofree char *name = rbl_series_name(row);
-        g_autofree char *marked = g_strconcat(name, row->exact ? "" : " ~", NULL);
+        g_autofree char *marked =
+            g_strconcat(name, row->exact ? "" : " ~", rbl_unranked_mark(group, row), NULL);
         rbl_series *series = rbl_chart_series(chart, marked, row->position);
         series->note =
             row->repeats || series->note ? series->note : g_strdup(rbl_verdict_name(row->verdict));
-        for (rbl_measure measure = first; row->repeats && measure <= last; measure++) {
-            const rbl_estimate time = row->estimates[measure];
+        for (size_t k = 0; row->repeats && k < count; k++) {
+            const rbl_estimate time = row->estimates[measures[k]];
             rbl_points_add(series->points, (rbl_point){time.value, i, time.low, time.high});
         }
     }
+    const rbl_basis basis = rbl_group_basis(group);
+    rbl_chart_caption(chart, &basis);
     return chart;
 }
 
 static rbl_chart *time_chart(const rbl_group *group) {
-    rbl_chart *chart = ranking_chart(group, "Time a step", RBL_STEP_MS, RBL_STEP_MAX_MS);
+    static const rbl_measure STEPS[] = {RBL_STEP_MAX_MS, RBL_STEP_P99_MS, RBL_STEP_MS};
+    rbl_chart *chart = ranking_chart(group, "Time a step", STEPS, G_N_ELEMENTS(STEPS));
     chart->x = (rbl_chart_axis){g_strdup("step time (ms)"), RBL_SCALE_LOG};
-    chart->guide_name = FRAME_NAME;
-    rbl_points_add(chart->guide, (rbl_point){RBL_FRAME_MS, 0, NAN, NAN});
+    chart->guide_name = rbl_budget_name(group);
+    rbl_points_add(chart->guide, (rbl_point){group->own.budget_ms, 0, NAN, NAN});
     return chart;
 }
 
 // It is left empty unless the family is ranked by its setup.
 static rbl_chart *setup_chart(const rbl_group *group) {
-    rbl_chart *chart = ranking_chart(group, "Setup time", RBL_SETUP_MS, RBL_SETUP_MS);
+    rbl_chart *chart = ranking_chart(group, "Setup time", &(rbl_measure){RBL_SETUP_MS}, 1);
     chart->x = rbl_measure_axis(RBL_SETUP_MS);
     g_array_set_size(chart->series, group->ranked_by == RBL_SETUP_MS ? chart->series->len : 0);
     return chart;
@@ -52,30 +55,32 @@ static rbl_chart *steps_chart(const rbl_group *group) {
     chart->x = (rbl_chart_axis){g_strdup("step"), RBL_SCALE_COUNT};
     chart->y = (rbl_chart_axis){g_strdup("step time (ms)"), RBL_SCALE_LOG};
     size_t steps = 0;
+    rbl_basis basis = {0};
     for (guint i = 0; i < group->rows->len; i++) {
         const rbl_row *row = rbl_group_row(group, i);
         if (row->repeats == 0 || rbl_fewest_threads(group, i) != row) {
             continue;
         }
-        GArray *points = rbl_series_for(chart, row)->points;
-        double *samples = g_new(double, row->repeats);
+        rbl_series *series = rbl_series_for(chart, row);
+        rbl_series_mark(series, group, row);
+        g_auto(rbl_step_times) times = rbl_step_times_new(row->step_ms, row->repeats, row->steps);
         for (size_t step = 0; step < row->steps; step++) {
-            for (size_t repeat = 0; repeat < row->repeats; repeat++) {
-                samples[repeat] = row->step_ms[repeat * row->steps + step];
-            }
-            const rbl_estimate time = rbl_estimate_median(samples, row->repeats);
-            rbl_points_add(points, (rbl_point){(double)step + 1, time.value, time.low, time.high});
+            const rbl_estimate time = rbl_step_time(&times, step);
+            rbl_points_add(series->points,
+                           (rbl_point){(double)step + 1, time.value, time.low, time.high});
         }
-        g_free(samples);
+        rbl_basis_add_row(&basis, row);
         steps = row->steps;
     }
-    chart->guide_name = FRAME_NAME;
-    rbl_points_add(chart->guide, (rbl_point){1, RBL_FRAME_MS, NAN, NAN});
-    rbl_points_add(chart->guide, (rbl_point){(double)steps, RBL_FRAME_MS, NAN, NAN});
+    chart->guide_name = rbl_budget_name(group);
+    rbl_points_add(chart->guide, (rbl_point){1, group->own.budget_ms, NAN, NAN});
+    rbl_points_add(chart->guide, (rbl_point){(double)steps, group->own.budget_ms, NAN, NAN});
+    rbl_chart_caption(chart, &basis);
     return chart;
 }
 
 static rbl_chart *threads_chart(const rbl_group *group) {
+    rbl_basis basis = {0};
     g_autofree char *subtitle =
         g_strdup_printf("Speed-up of the %s with threads", rbl_measure_words(group->ranked_by));
     rbl_chart *chart = rbl_chart_new(RBL_CHART_LINES, group->title, subtitle);
@@ -91,7 +96,11 @@ static rbl_chart *threads_chart(const rbl_group *group) {
         }
         fewest = base->threads;
         most = MAX(most, row->threads);
-        GArray *points = rbl_chart_series(chart, row->label, row->position)->points;
+        rbl_series *series = rbl_chart_series(chart, row->label, row->position);
+        rbl_series_mark(series, group, row);
+        rbl_basis_add_row(&basis, base);
+        rbl_basis_add_row(&basis, row);
+        GArray *points = series->points;
         if (points->len == 0) {
             rbl_points_add(points, (rbl_point){fewest, 1, NAN, NAN});
         }
@@ -105,7 +114,8 @@ static rbl_chart *threads_chart(const rbl_group *group) {
     }
     chart->y.label =
         g_strdup_printf("speed-up over %d thread%s (ratio)", fewest, fewest == 1 ? "" : "s");
-    chart->guide_name = "ideal";
+    rbl_chart_caption(chart, &basis);
+    chart->guide_name = g_strdup("ideal");
     for (int32_t threads = fewest; threads > 0 && threads <= most;
          threads = threads < most ? MIN(2 * threads, most) : 0) {
         rbl_points_add(chart->guide, (rbl_point){threads, (double)threads / fewest, NAN, NAN});
@@ -119,7 +129,7 @@ static gint compare_x(gconstpointer a, gconstpointer b) {
     return (first->x > second->x) - (first->x < second->x);
 }
 
-// A staircase through the trials that nothing beats on both time and error.
+// A staircase through the acceptable trials that no other beats on both time and error.
 static void add_pareto_front(rbl_chart *chart, GArray *points) {
     g_array_sort(points, compare_x);
     double least = INFINITY;
@@ -133,7 +143,18 @@ static void add_pareto_front(rbl_chart *chart, GArray *points) {
             rbl_points_add(chart->guide, (rbl_point){point.x, least, NAN, NAN});
         }
     }
-    chart->guide_name = "Pareto front";
+    chart->guide_name = points->len > 0 ? g_strdup("Pareto front") : NULL;
+}
+
+// NaN if the metric has no bound.
+static double bound_on(const rbl_group *group, const rbl_row *row, const char *metric) {
+    for (guint i = 0; i < group->tolerances->len; i++) {
+        const rbl_tolerance *tolerance = &g_array_index(group->tolerances, rbl_tolerance, i);
+        if (strcmp(tolerance->metric, metric) == 0) {
+            return rbl_tolerance_bound(tolerance, row->record);
+        }
+    }
+    return NAN;
 }
 
 static rbl_series *series_beside(rbl_chart *chart, const rbl_row *row, const char *metric) {
@@ -148,7 +169,8 @@ static rbl_chart *error_chart(const rbl_group *group) {
     const char *metric = rbl_record_text(group->record, "error_metric");
     const char *beside = rbl_record_text(group->record, "error_beside");
     const char *unit = "";
-    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(rbl_point));
+    g_autoptr(GArray) acceptable = g_array_new(FALSE, FALSE, sizeof(rbl_point));
+    rbl_basis basis = {0};
     double least = INFINITY;
     double most = 0;
     for (guint i = 0; i < group->rows->len; i++) {
@@ -157,8 +179,14 @@ static rbl_chart *error_chart(const rbl_group *group) {
         const rbl_point point = {time.value, rbl_row_metric(row, metric, &unit), time.low,
                                  time.high};
         if (row->repeats > 0 && isfinite(point.y) && rbl_fewest_threads(group, i) == row) {
-            rbl_points_add(series_beside(chart, row, beside)->points, point);
-            rbl_points_add(all, point);
+            rbl_series *series = series_beside(chart, row, beside);
+            rbl_series_mark(series, group, row);
+            rbl_points_add(series->points, point);
+            if (row->acceptable) {
+                rbl_points_add(acceptable, point);
+            }
+            rbl_basis_add_row(&basis, row);
+            chart->tolerance = fmin(chart->tolerance, bound_on(group, row, metric));
             least = fmin(least, point.y);
             most = fmax(most, point.y);
         }
@@ -166,7 +194,8 @@ static rbl_chart *error_chart(const rbl_group *group) {
     chart->x = rbl_measure_axis(group->ranked_by);
     chart->y = rbl_quantity_axis(metric, unit,
                                  most < 10 * least ? RBL_SCALE_LINEAR : RBL_SCALE_LOG_WITH_ZERO);
-    add_pareto_front(chart, all);
+    add_pareto_front(chart, acceptable);
+    rbl_chart_caption(chart, &basis);
     return chart;
 }
 
@@ -174,7 +203,7 @@ typedef struct {
     const rbl_results *results;
     rbl_format format;
     rbl_gallery *gallery;
-    const char *footer;
+    const char *credit; // ends every footer
     GError **error;
 } easel;
 
@@ -192,7 +221,8 @@ static bool draw(const easel *on, rbl_chart *given, const char *kind, guint leas
     if (!worthwhile) {
         return true;
     }
-    chart->footer = g_strdup(on->footer);
+    g_autofree char *basis = chart->footer;
+    chart->footer = g_strjoin(" ", basis, on->credit, NULL);
     const char *name = rbl_gallery_name(on->gallery, chart->title, kind);
     g_autofree char *full_title = chart->title;
     chart->title = rbl_figures_title(full_title);
@@ -211,6 +241,7 @@ static bool draw_growth(const easel *on) {
     bool fine = true;
     for (guint i = 0; i < charts->len; i++) {
         const rbl_growth_chart *each = &g_array_index(charts, rbl_growth_chart, i);
+        rbl_chart_caption(each->chart, &each->basis);
         fine = draw(on, each->chart, each->kind, fine ? 2 : G_MAXUINT) && fine;
         g_free(each->kind);
     }
@@ -243,11 +274,10 @@ bool rbl_charts_draw(const rbl_results *results, rbl_figures kinds, rbl_format f
         {RBL_FIGURE_THREADS, 2, "threads", threads_chart},
         {RBL_FIGURE_ERROR, 1, "error", error_chart},
     };
-    g_autofree char *confidence = rbl_results_confidence(results);
     g_autofree char *machine = rbl_results_machine(results);
-    g_autofree char *footer = g_strdup_printf("%s %s. Rubble %s.", confidence, machine,
-                                              rbl_record_text(results->run, "version"));
-    const easel on = {results, format, gallery, footer, error};
+    g_autofree char *credit =
+        g_strdup_printf("%s. Rubble %s.", machine, rbl_record_text(results->run, "version"));
+    const easel on = {results, format, gallery, credit, error};
     bool fine = true;
     g_autoptr(GPtrArray) pools = rbl_pools_of(results);
     for (guint i = 0; i < results->groups->len; i++) {
@@ -262,12 +292,8 @@ bool rbl_charts_draw(const rbl_results *results, rbl_figures kinds, rbl_format f
         fine = fine &&
                (!(kinds & RBL_FIGURE_STEPS) || draw_stages(&on, rbl_results_group(results, i)));
     }
-    g_autofree char *pooled_footer =
-        g_strdup_printf("95%% bootstrap intervals over the seeds. %s. Rubble %s.", machine,
-                        rbl_record_text(results->run, "version"));
-    const easel pooled = {results, format, gallery, pooled_footer, error};
     for (guint i = 0; fine && kinds & RBL_FIGURE_SEEDS && i < pools->len; i++) {
-        fine = draw(&pooled, rbl_pool_chart(pools->pdata[i]), "seeds", 1);
+        fine = draw(&on, rbl_pool_chart(pools->pdata[i]), "seeds", 1);
     }
     return fine && (!(kinds & RBL_FIGURE_GROWTH) || draw_growth(&on));
 }

@@ -24,8 +24,8 @@ static uint32_t repeats_for(uint32_t comparisons) {
     return repeats;
 }
 
-static finding examine(const rbl_pair *pair, rbl_comparing how, size_t fewest_calm) {
-    finding found = {NULL, {NAN, NAN}, {NAN, NAN, NAN}, NAN};
+static finding examine(const rbl_pair *pair, rbl_comparing how, rbl_sieve sieve) {
+    finding found = {NULL, {NAN, NAN}, rbl_estimate_point(NAN), NAN};
     if (!pair->rows[0] || !pair->rows[1]) {
         return found;
     }
@@ -43,20 +43,19 @@ static finding examine(const rbl_pair *pair, rbl_comparing how, size_t fewest_ca
     if (strcmp(pair->groups[0]->id, pair->groups[1]->id) != 0) {
         rbl_warn("%s has other settings or another input in the two", pair->groups[0]->title);
     }
-    const rbl_calm calm =
-        rbl_calm_repeats(pair->rows, measures, measures[0] == RBL_PEAK_MB ? 0 : fewest_calm);
-    const rbl_sample a = {calm.logarithms[0], calm.counts[0]};
-    const rbl_sample b = {calm.logarithms[1], calm.counts[1]};
+    g_auto(rbl_calm) calm = rbl_calm_repeats(pair->rows, measures, sieve);
+    const rbl_sample a = {calm.logarithms[0].values, calm.logarithms[0].count};
+    const rbl_sample b = {calm.logarithms[1].values, calm.logarithms[1].count};
+    const rbl_sample least_a = {calm.logarithms[0].lows, a.count};
+    const rbl_sample least_b = {calm.logarithms[1].lows, b.count};
     const rbl_estimate shift = rbl_estimate_shift(a, b);
     found.column = column;
-    found.ratio = (rbl_estimate){exp(shift.value), exp(shift.low), exp(shift.high)};
-    const double slower = rbl_rank_test(a, b, log1p(how.noise) + fmax(calm.excuse, 0));
-    const double faster = rbl_rank_test(b, a, log1p(how.noise) + fmax(-calm.excuse, 0));
+    found.ratio = (rbl_estimate){exp(shift.value), exp(shift.low), exp(shift.high), shift.coverage};
+    const double slower = rbl_rank_test(a, least_b, log1p(how.noise) + fmax(calm.excuse, 0));
+    const double faster = rbl_rank_test(b, least_a, log1p(how.noise) + fmax(-calm.excuse, 0));
     found.chance = fmin(2 * fmin(slower, faster), 1);
     found.least_chance = 2 * rbl_least_chance(a.count, b.count);
     found.busy = calm.busy;
-    g_free(calm.logarithms[0]);
-    g_free(calm.logarithms[1]);
     return found;
 }
 
@@ -72,15 +71,15 @@ static void correct(finding *findings, guint count) {
 }
 
 static rbl_sheet *new_sheet(void) {
-    static const char *const NUMBERS[] = {"a",         "b",          "ratio",
-                                          "ratio_low", "ratio_high", "p_adjusted"};
+    static const char *const NUMBERS[] = {"a", "b", "ratio", "ratio_low", "ratio_high"};
     rbl_sheet *sheet = rbl_sheet_new("B over A", "");
     rbl_pair_add_columns(sheet);
-    rbl_sheet_add_column(sheet, "column", true);
+    rbl_sheet_add_column(sheet, "column", (rbl_column){.flush_left = true, .folds = true});
     for (size_t i = 0; i < G_N_ELEMENTS(NUMBERS); i++) {
-        rbl_sheet_add_column(sheet, NUMBERS[i], false);
+        rbl_sheet_add_column(sheet, NUMBERS[i], RBL_NUMBER_COLUMN);
     }
-    rbl_sheet_add_column(sheet, "verdict", true);
+    rbl_sheet_add_column(sheet, "p_adjusted", (rbl_column){.optional = true});
+    rbl_sheet_add_column(sheet, "verdict", RBL_TEXT_COLUMN);
     return sheet;
 }
 
@@ -135,10 +134,10 @@ rbl_comparison rbl_compare(const rbl_results *first, const rbl_results *second, 
     g_autoptr(GArray) pairs = rbl_pairs_of(first, second);
     g_autofree finding *findings = g_new(finding, pairs->len);
     rbl_comparison result = {new_sheet()};
-    const size_t fewest_calm =
-        share_a_yardstick(first->run, second->run) ? repeats_for(pairs->len) : 0;
+    const rbl_sieve sieve = {.fewest = repeats_for(pairs->len),
+                             .by_yardstick = share_a_yardstick(first->run, second->run)};
     for (guint i = 0; i < pairs->len; i++) {
-        findings[i] = examine(&g_array_index(pairs, rbl_pair, i), how, fewest_calm);
+        findings[i] = examine(&g_array_index(pairs, rbl_pair, i), how, sieve);
         result.compared += findings[i].column != NULL;
     }
     correct(findings, pairs->len);
@@ -158,7 +157,8 @@ rbl_comparison rbl_compare(const rbl_results *first, const rbl_results *second, 
                                         rbl_round_off(exp(seen.log_sum / result.compared)).text));
     }
     g_ptr_array_add(result.sheet->notes,
-                    g_strdup_printf("Intervals are 95%%. A verdict is a rank test for a change of "
+                    g_strdup_printf("Intervals are at least 95%%, where the repeats allow one. A "
+                                    "verdict is a rank test for a change of "
                                     "over %g%%, at 5%% after Holm's correction.",
                                     100 * how.noise));
     return result;

@@ -1,32 +1,33 @@
 #include "harness/results/findings.h"
 
+#include "harness/results/acceptance.h"
+#include "harness/results/basis.h"
 #include "harness/results/budget.h"
 #include "harness/results/chart_rows.h"
+#include "harness/results/ranking.h"
 
 #include <math.h>
 
 static char *against(const rbl_row *row, const rbl_row *baseline, rbl_measure by) {
-    if (row == baseline) {
+    if (!baseline || row == baseline) {
         return g_strdup("");
     }
     const rbl_ratio gain = rbl_row_ratio(baseline, row, by);
-    if (rbl_ratio_is_tie(gain)) {
-        return g_strdup_printf(", a tie with %s", baseline->label);
-    }
     const bool faster = gain.estimate.value >= 1;
     const rbl_estimate ratio = faster ? gain.estimate : rbl_row_ratio(row, baseline, by).estimate;
     g_autofree char *interval = isnan(ratio.low)
                                     ? g_strdup("")
                                     : g_strdup_printf(" (%s to %s)", rbl_round_off(ratio.low).text,
                                                       rbl_round_off(ratio.high).text);
-    return g_strdup_printf(", %s%s times as %s as %s", rbl_round_off(ratio.value).text, interval,
-                           faster ? "fast" : "slow", baseline->label);
+    return g_strdup_printf(", %s%s times as %s as %s%s", rbl_round_off(ratio.value).text, interval,
+                           faster ? "fast" : "slow", baseline->label,
+                           rbl_ratio_is_tie(gain) ? ", which is a tie" : "");
 }
 
 // With one step, a ratio that leaves out the setup would flatter whatever moves its work there.
-static char *time_of(const rbl_group *group, const rbl_row *row, const rbl_row *baseline) {
-    g_autofree char *comparison = against(row, baseline, group->ranked_by);
-    g_autofree char *in_all = against(row, baseline, RBL_TOTAL_MS);
+static char *time_of(const rbl_group *group, const rbl_row *row) {
+    g_autofree char *comparison = against(row, group->baseline, group->ranked_by);
+    g_autofree char *in_all = against(row, group->baseline, RBL_TOTAL_MS);
     const bool cold = row->steps == 1 && *in_all && group->ranked_by != RBL_TOTAL_MS &&
                       row->estimates[RBL_SETUP_MS].value > 0.1 * row->estimates[RBL_TOTAL_MS].value;
     return g_strdup_printf("its %s takes %s ms%s%s%s",
@@ -36,103 +37,163 @@ static char *time_of(const rbl_group *group, const rbl_row *row, const rbl_row *
                            cold ? "; with the setup" : "", cold ? in_all : "");
 }
 
-static void tell_of_exact(GPtrArray *findings, const rbl_group *group, const rbl_row *baseline) {
-    const rbl_row *best = NULL;
-    const rbl_row *second = NULL;
-    const rbl_measure by = group->ranked_by;
-    for (guint i = 0; i < group->rows->len; i++) {
-        const rbl_row *row = rbl_group_row(group, i);
-        if (row->repeats == 0 || !row->exact || row->threads != baseline->threads) {
-            continue;
-        }
-        const bool leads = !best || row->estimates[by].value < best->estimates[by].value;
-        second = leads                                                               ? best
-                 : !second || row->estimates[by].value < second->estimates[by].value ? row
-                                                                                     : second;
-        best = leads ? row : best;
-    }
-    if (second) {
-        g_autofree char *name = rbl_series_name(best);
-        g_autofree char *time = time_of(group, best, baseline);
-        const bool ties = second != baseline && rbl_ratio_is_tie(rbl_row_ratio(second, best, by));
-        g_ptr_array_add(findings, g_strdup_printf("The fastest exact algorithm is %s%s%s: %s.",
-                                                  name, ties ? ", within noise of " : "",
-                                                  ties ? second->label : "", time));
-    }
+static double error_of(const rbl_group *group, const rbl_row *row) {
+    return rbl_row_metric(row, rbl_record_text(group->record, "error_metric"), NULL);
 }
 
-static void tell_of_approximate(GPtrArray *findings, const rbl_group *group,
-                                const rbl_row *baseline) {
+// Such as "cut 45.8 m2 at imbalance 1.03".
+static char *show_error(const rbl_group *group, const rbl_row *row) {
     const char *metric = rbl_record_text(group->record, "error_metric");
     const char *beside = rbl_record_text(group->record, "error_beside");
-    const rbl_row *best = NULL;
-    uint32_t count = 0;
-    for (guint i = 0; i < group->rows->len; i++) {
-        const rbl_row *row = rbl_group_row(group, i);
-        const double error = rbl_row_metric(row, metric, NULL);
-        if (row->repeats > 0 && !row->exact && row->threads == baseline->threads && !isnan(error)) {
-            best = !best || error < rbl_row_metric(best, metric, NULL) ? row : best;
-            count++;
-        }
+    const char *unit = "";
+    const double error = rbl_row_metric(row, metric, &unit);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s %s", metric, rbl_round_off(error).text);
+    if (!strstr(metric, unit) && strcmp(unit, "share") != 0 && strcmp(unit, "ratio") != 0) {
+        g_string_append_printf(text, " %s", unit);
     }
-    if (best) {
-        const char *unit = "";
-        const double error = rbl_row_metric(best, metric, &unit);
-        const bool plain =
-            strstr(metric, unit) || strcmp(unit, "share") == 0 || strcmp(unit, "ratio") == 0;
-        g_autofree char *name = rbl_series_name(best);
-        g_autofree char *time = time_of(group, best, baseline);
-        g_autofree char *caveat =
-            *beside ? g_strdup_printf(" at %s %s", beside,
-                                      rbl_round_off(rbl_row_metric(best, beside, NULL)).text)
-                    : g_strdup("");
-        g_ptr_array_add(
-            findings,
-            g_strdup_printf(
-                count > 1 ? "Of the approximate algorithms, %s has the least %s, %s%s%s%s: %s."
-                          : "The approximate %s has %s %s%s%s%s: %s.",
-                name, metric, rbl_round_off(error).text, plain ? "" : " ", plain ? "" : unit,
-                caveat, time));
+    if (*beside) {
+        g_string_append_printf(text, " at %s %s", beside,
+                               rbl_round_off(rbl_row_metric(row, beside, NULL)).text);
     }
+    return g_string_free(text, FALSE);
 }
 
 static char *name_with_error(const rbl_group *group, const rbl_row *row) {
-    const char *metric = rbl_record_text(group->record, "error_metric");
-    const double error = rbl_row_metric(row, metric, NULL);
     g_autofree char *name = rbl_series_name(row);
-    return row->exact || isnan(error)
-               ? g_steal_pointer(&name)
-               : g_strdup_printf("%s, with %s %s", name, metric, rbl_round_off(error).text);
+    if (row->role == RBL_ROLE_REFERENCE) {
+        return g_strconcat(name, ", the reference", NULL);
+    }
+    if (row->exact || isnan(error_of(group, row))) {
+        return g_steal_pointer(&name);
+    }
+    g_autofree char *error = show_error(group, row);
+    return g_strconcat(name, ", with ", error, NULL);
+}
+
+// Of rbl_row: those that are acceptable on that many threads, the fastest first.
+static GPtrArray *rivals_of(const rbl_group *group, int32_t threads, bool exact_only) {
+    GPtrArray *rows = rbl_group_order(group);
+    for (guint i = rows->len; i-- > 0;) {
+        const rbl_row *row = rows->pdata[i];
+        if (!row->acceptable || row->threads != threads || (exact_only && !row->exact)) {
+            g_ptr_array_remove_index(rows, i);
+        }
+    }
+    return rows;
+}
+
+static void tell_of_fastest(GPtrArray *findings, const rbl_group *group, const GPtrArray *rivals,
+                            const char *opening) {
+    const rbl_row *best = rivals->pdata[0];
+    const rbl_row *second = rivals->len > 1 ? rivals->pdata[1] : NULL;
+    const bool ties = second && second != group->baseline &&
+                      rbl_ratio_is_tie(rbl_row_ratio(second, best, group->ranked_by));
+    g_autofree char *name = name_with_error(group, best);
+    g_autofree char *time = time_of(group, best);
+    g_ptr_array_add(findings, g_strdup_printf("%s is %s%s%s: %s.", opening, name,
+                                              ties ? ", within noise of " : "",
+                                              ties ? second->label : "", time));
+}
+
+// The reference's error against itself is no achievement.
+static void tell_of_most_accurate(GPtrArray *findings, const rbl_group *group,
+                                  const GPtrArray *rivals) {
+    const rbl_row *best = NULL;
+    uint32_t count = 0;
+    for (guint i = 0; i < rivals->len; i++) {
+        const rbl_row *row = rivals->pdata[i];
+        if (!row->exact && row->role != RBL_ROLE_REFERENCE && !isnan(error_of(group, row))) {
+            best = !best || error_of(group, row) < error_of(group, best) ? row : best;
+            count++;
+        }
+    }
+    if (!best || (count == 1 && best == rivals->pdata[0])) {
+        return;
+    }
+    g_autofree char *name = name_with_error(group, best);
+    g_autofree char *time = time_of(group, best);
+    g_ptr_array_add(findings,
+                    g_strdup_printf("The %s approximate algorithm within the tolerances is %s: %s.",
+                                    count > 1 ? "most accurate" : "only", name, time));
+}
+
+static void tell_of_acceptable(GPtrArray *findings, const rbl_group *group) {
+    const int32_t threads =
+        group->baseline ? group->baseline->threads : rbl_group_fewest_threads(group);
+    g_autoptr(GPtrArray) all = rivals_of(group, threads, false);
+    g_autoptr(GPtrArray) exact = rivals_of(group, threads, true);
+    if (all->len > 0 && !((const rbl_row *)all->pdata[0])->exact) {
+        tell_of_fastest(findings, group, all,
+                        all->len > 1 ? "The fastest algorithm within the tolerances"
+                                     : "The only algorithm that is ranked");
+    }
+    if (exact->len > 1) {
+        tell_of_fastest(findings, group, exact, "The fastest exact algorithm");
+    }
+    tell_of_most_accurate(findings, group, all);
+}
+
+static void tell_of_unranked(GPtrArray *findings, const rbl_group *group) {
+    for (guint i = 0; i < group->rows->len; i++) {
+        const rbl_row *row = rbl_group_row(group, i);
+        if (row->objection && row->role != RBL_ROLE_BASELINE &&
+            rbl_fewest_threads(group, i) == row) {
+            g_ptr_array_add(findings,
+                            g_strdup_printf("%s is not ranked: %s.", row->label, row->objection));
+        }
+    }
+}
+
+static void tell_of_budget(GPtrArray *findings, const rbl_group *group) {
+    uint32_t counted = 0;
+    uint32_t fitting = 0;
+    for (guint i = 0; i < group->rows->len; i++) {
+        const rbl_row *row = rbl_group_row(group, i);
+        if (rbl_row_sets_a_standard(row, group)) {
+            counted++;
+            fitting += row->estimates[RBL_STEP_MAX_MS].value <= group->own.budget_ms ? 1 : 0;
+        }
+    }
+    g_autofree char *budget = rbl_budget_name(group);
+    const rbl_row *best = rbl_group_best_within_budget(group);
+    if (counted == 0) {
+        return;
+    }
+    if (best && fitting < counted) {
+        g_autofree char *name = name_with_error(group, best);
+        g_ptr_array_add(
+            findings,
+            g_strdup_printf("The most accurate whose worst step fits the %s is %s.", budget, name));
+        return;
+    }
+    g_ptr_array_add(
+        findings, g_strdup_printf("The worst step fits the %s in %u of the %u %s trials.", budget,
+                                  fitting, counted, group->gives_verdicts ? "ranked" : "built-in"));
 }
 
 GPtrArray *rbl_group_findings(const rbl_group *group) {
     GPtrArray *findings = rbl_names_new();
-    const rbl_row *baseline = rbl_group_baseline(group, NULL);
-    uint32_t timed = 0;
-    uint32_t fitting = 0;
+    const rbl_basis basis = rbl_group_basis(group);
     uint32_t failed = 0;
     for (guint i = 0; i < group->rows->len; i++) {
-        const rbl_row *row = rbl_group_row(group, i);
-        timed += row->repeats > 0;
-        fitting += row->estimates[RBL_STEP_P99_MS].value <= RBL_FRAME_MS;
-        failed += rbl_verdict_is_failure(row->verdict);
+        failed += rbl_verdict_is_failure(rbl_group_row(group, i)->verdict) ? 1 : 0;
     }
     if (failed > 0) {
         g_ptr_array_add(findings,
                         g_strdup_printf("%u of the %u trials failed.", failed, group->rows->len));
     }
-    if (baseline) {
-        tell_of_exact(findings, group, baseline);
-        tell_of_approximate(findings, group, baseline);
+    if (basis.busy > 0) {
+        g_ptr_array_add(findings, rbl_basis_describe_busy(&basis));
     }
-    g_autofree char *best =
-        fitting > 0 ? name_with_error(group, rbl_group_best_within(group, RBL_FRAME_MS)) : NULL;
-    g_ptr_array_add(
-        findings,
-        timed == 0     ? g_strdup("Nothing was timed.")
-        : fitting == 0 ? g_strdup("No p99 step fits a 60 Hz frame.")
-        : fitting == timed
-            ? g_strdup("Every p99 step fits a 60 Hz frame.")
-            : g_strdup_printf("The most accurate whose p99 step fits a 60 Hz frame is %s.", best));
+    if (basis.trials == 0) {
+        g_ptr_array_add(findings, g_strdup("Nothing was timed."));
+    } else if (group->gives_verdicts) {
+        tell_of_acceptable(findings, group);
+        tell_of_unranked(findings, group);
+    } else {
+        g_ptr_array_add(findings, g_strdup(RBL_NO_VERDICT_NOTE));
+    }
+    tell_of_budget(findings, group);
     return findings;
 }

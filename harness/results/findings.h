@@ -4,7 +4,8 @@
 
 #include "harness/results/results.h"
 
-// Of strings. Algorithms are set against each other at the baseline's number of threads.
+// Of strings. Algorithms are set against each other at the baseline's number of threads, and only
+// those that are acceptable are praised.
 GPtrArray *rbl_group_findings(const rbl_group *group);
 
 #endif

@@ -9,7 +9,7 @@ static const char PARAMETERS[] = "parameters/";
 
 typedef struct {
     GArray *charts;
-    GHashTable *by_name;
+    GHashTable *by_name; // of guint: a chart's index
 } album;
 
 // Empty if the name says it already.
@@ -21,8 +21,8 @@ static const char *unit_of(const rbl_group *group, const char *column) {
     return strstr(column, unit) ? "" : unit;
 }
 
-static rbl_chart *chart_for(const album *all, const rbl_group *group, const rbl_field *parameter,
-                            const char *column, GString *words) {
+static rbl_growth_chart *chart_for(const album *all, const rbl_group *group,
+                                   const rbl_field *parameter, const char *column, GString *words) {
     const char *key = parameter->name + strlen(PARAMETERS);
     const double value = *(const double *)rbl_field_data(parameter);
     g_autofree char *param = g_strdup_printf(" %s=%s ", key, rbl_number_write(value).text);
@@ -30,14 +30,15 @@ static rbl_chart *chart_for(const album *all, const rbl_group *group, const rbl_
     g_autoptr(GString) title = g_string_new(shared);
     g_string_replace(title, param, " ", 1);
     g_autofree char *name = g_strconcat(key, "\n", column, "\n", g_strchomp(title->str), NULL);
-    rbl_chart *chart = g_hash_table_lookup(all->by_name, name);
-    if (!chart) {
+    const guint *known = g_hash_table_lookup(all->by_name, name);
+    const guint index = known ? *known : all->charts->len;
+    if (!known) {
         const rbl_measure measure = rbl_group_measure(group, column);
         const bool is_metric = measure >= RBL_MEASURE_COUNT;
         g_autofree char *subtitle =
             g_strdup_printf("Growth of %s%s with %s", is_metric ? "" : "the ",
                             is_metric ? column : rbl_measure_words(measure), key);
-        chart = rbl_chart_new(RBL_CHART_LINES, title->str, subtitle);
+        rbl_chart *chart = rbl_chart_new(RBL_CHART_LINES, title->str, subtitle);
         chart->x = rbl_quantity_axis(key, parameter->unit, RBL_SCALE_AT_POINTS);
         chart->y = is_metric ? rbl_quantity_axis(column, unit_of(group, column), RBL_SCALE_LOG)
                              : rbl_measure_axis(measure);
@@ -45,15 +46,16 @@ static rbl_chart *chart_for(const album *all, const rbl_group *group, const rbl_
             chart,
             g_strjoin(" ", "growth", key, measure == group->ranked_by ? NULL : column, NULL)};
         g_array_append_val(all->charts, added);
-        g_hash_table_insert(all->by_name, g_strdup(name), chart);
+        g_hash_table_insert(all->by_name, g_strdup(name), g_memdup2(&index, sizeof index));
     }
-    return chart;
+    return &g_array_index(all->charts, rbl_growth_chart, index);
 }
 
 static void add_case(const album *all, const rbl_group *group, const rbl_field *parameter,
                      const char *column) {
     g_autoptr(GString) words = g_string_new(NULL);
-    rbl_chart *chart = chart_for(all, group, parameter, column, words);
+    rbl_growth_chart *growth = chart_for(all, group, parameter, column, words);
+    rbl_chart *chart = growth->chart;
     for (guint i = 0; i < group->rows->len; i++) {
         const rbl_row *row = rbl_group_row(group, i);
         const rbl_estimate found = rbl_row_column(group, row, column);
@@ -63,6 +65,8 @@ static void add_case(const album *all, const rbl_group *group, const rbl_field *
             rbl_series *series = words->len
                                      ? rbl_chart_series(chart, g_strchomp(name), chart->series->len)
                                      : rbl_series_for(chart, row);
+            rbl_series_mark(series, group, row);
+            rbl_basis_add_row(&growth->basis, row);
             rbl_points_add(series->points, (rbl_point){*(const double *)rbl_field_data(parameter),
                                                        found.value, found.low, found.high});
         }
@@ -70,7 +74,7 @@ static void add_case(const album *all, const rbl_group *group, const rbl_field *
 }
 
 GArray *rbl_growth_charts(const rbl_results *results) {
-    g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     const album all = {g_array_new(FALSE, FALSE, sizeof(rbl_growth_chart)), by_name};
     for (guint i = 0; i < results->groups->len; i++) {
         const rbl_group *group = rbl_results_group(results, i);

@@ -2,13 +2,14 @@
 #ifndef RBL_HARNESS_RESULTS_GROWTH_H
 #define RBL_HARNESS_RESULTS_GROWTH_H
 
-#include "harness/results/results.h"
+#include "harness/results/basis.h"
 #include "plots/chart.h"
 
-// The caller frees both.
+// The caller frees the chart and the kind.
 typedef struct {
     rbl_chart *chart;
     char *kind; // ends the file's name
+    rbl_basis basis;
 } rbl_growth_chart;
 
 // One for the time that ranks a family, and one for each further column that it asks to chart.

@@ -53,12 +53,14 @@ const char *rbl_pair_status(const rbl_pair *pair, size_t side) {
 }
 
 void rbl_pair_add_columns(rbl_sheet *sheet) {
-    rbl_sheet_add_column(sheet, "scenario", true);
-    rbl_sheet_add_column(sheet, "algorithm", true);
-    rbl_sheet_add_column(sheet, "threads", false);
-    rbl_sheet_add_column(sheet, "status_a", true);
-    rbl_sheet_add_column(sheet, "status_b", true);
-    rbl_sheet_add_column(sheet, "outcome", true);
+    const rbl_column folding = {.flush_left = true, .folds = true};
+    rbl_sheet_add_column(sheet, "scenario",
+                         (rbl_column){.flush_left = true, .key = true, .folds = true});
+    rbl_sheet_add_column(sheet, "algorithm", RBL_NAME_COLUMN);
+    rbl_sheet_add_column(sheet, "threads", RBL_THREADS_COLUMN);
+    rbl_sheet_add_column(sheet, "status_a", folding);
+    rbl_sheet_add_column(sheet, "status_b", folding);
+    rbl_sheet_add_column(sheet, "outcome", folding);
 }
 
 void rbl_pair_add_cells(rbl_sheet *sheet, const rbl_pair *pair) {

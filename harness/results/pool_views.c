@@ -1,13 +1,11 @@
 #include "harness/results/pool_views.h"
 
+#include "harness/results/acceptance.h"
+#include "harness/results/basis.h"
 #include "harness/results/chart_rows.h"
 #include "harness/results/figures.h"
 
 #include <math.h>
-
-const char RBL_POOL_NOTE[] =
-    "Across seeds, a time is the median and a metric is the mean, with 95% intervals over the "
-    "seeds whose trials are ok. Algorithms share a rank where their paired ratio ties.";
 
 static rbl_sheet *start_sheet(const rbl_pool *pool, const char *what) {
     g_autofree char *name = rbl_figures_title(pool->title);
@@ -16,106 +14,177 @@ static rbl_sheet *start_sheet(const rbl_pool *pool, const char *what) {
     return rbl_sheet_new(title, "");
 }
 
-static guint add_rank(rbl_sheet *sheet, const rbl_pool *pool, guint index, guint leader) {
-    const rbl_pooled *entry = rbl_pool_entry(pool, index);
-    const rbl_estimate behind = rbl_pooled_ratio(pool, entry, rbl_pool_entry(pool, leader));
-    leader = behind.low <= 1 && behind.high >= 1 ? leader : index;
-    size_t timed = 0;
-    const rbl_estimate time =
-        rbl_pooled_column(pool, entry, rbl_measure_name(pool->first->ranked_by), &timed);
-    rbl_sheet_add_count(sheet, timed > 0 ? leader + 1.0 : NAN);
-    rbl_sheet_take(sheet, g_strdup(entry->name));
-    rbl_sheet_add_count(sheet, (double)timed);
-    rbl_sheet_take(sheet, rbl_estimate_show(time, ""));
-    rbl_sheet_take(sheet, index == 0
-                              ? g_strdup("")
-                              : rbl_estimate_show(
-                                    rbl_pooled_ratio(pool, entry, rbl_pool_entry(pool, 0)), "x"));
-    rbl_sheet_add_count(sheet, (double)rbl_pooled_wins(pool, entry));
-    return leader;
+static guint entrant_count(const rbl_pool *pool) { return pool->contest.entrants->len; }
+
+static const rbl_entrant *entrant_at(const rbl_pool *pool, guint index) {
+    return rbl_contest_entrant(&pool->contest, index);
 }
 
-rbl_sheet *rbl_pool_ranking(const rbl_pool *pool) {
-    const char *const headings[] = {
-        "rank",           "algorithm", "ok", rbl_measure_name(pool->first->ranked_by),
-        "over the first", "fastest in"};
-    rbl_sheet *sheet = start_sheet(pool, "time");
-    for (size_t i = 0; i < G_N_ELEMENTS(headings); i++) {
-        rbl_sheet_add_column(sheet, headings[i], i % 2 == 1 && i < 4);
+static rbl_pooled time_of(const rbl_pool *pool, const rbl_entrant *entrant) {
+    return rbl_pooled_column(pool, entrant, rbl_measure_name(pool->first->ranked_by));
+}
+
+// Takes over the text.
+static char *with_seeds(char *text, size_t seeds) {
+    g_autofree char *value = text;
+    return seeds > 0 ? g_strdup_printf("%s n=%zu", value, seeds) : g_strdup("");
+}
+
+// The first that is ranked or, in a family with no verdicts, built in. May be NULL.
+static const rbl_entrant *standard_of(const rbl_pool *pool) {
+    for (guint i = 0; i < entrant_count(pool); i++) {
+        const rbl_entrant *entrant = entrant_at(pool, i);
+        if (entrant->rank > 0 || (!pool->first->gives_verdicts && !entrant->any->plugin &&
+                                  rbl_entrant_timed_count(entrant) > 0)) {
+            return entrant;
+        }
     }
-    for (guint i = 0, leader = 0; i < pool->entries->len; i++) {
-        leader = add_rank(sheet, pool, i, leader);
-    }
+    return NULL;
+}
+
+static void add_rank(rbl_sheet *sheet, const rbl_pool *pool, const rbl_entrant *entrant,
+                     rbl_basis *basis) {
+    const rbl_entrant *standard = standard_of(pool);
+    const rbl_pooled time = time_of(pool, entrant);
+    const rbl_pooled behind = standard && standard != entrant
+                                  ? rbl_pooled_ratio(pool, entrant, standard)
+                                  : (rbl_pooled){rbl_estimate_point(NAN), 0};
+    rbl_sheet_add_count(sheet, entrant->rank > 0 ? (double)entrant->rank : NAN);
+    rbl_sheet_take(sheet, g_strdup(entrant->name));
+    rbl_sheet_add_count(sheet,
+                        pool->first->gives_verdicts ? (double)rbl_entrant_passes(entrant) : NAN);
+    rbl_sheet_take(sheet, with_seeds(rbl_estimate_show(time.estimate), time.seeds));
+    rbl_sheet_take(sheet, with_seeds(rbl_ratio_show(behind.estimate), behind.seeds));
+    rbl_sheet_add_count(sheet, (double)rbl_pooled_wins(pool, entrant));
+    rbl_basis_add(basis, time.seeds);
+    rbl_basis_add(basis, behind.seeds);
+}
+
+static void add_trial_notes(GPtrArray *notes, const rbl_pool *pool) {
+    rbl_basis trials = {0};
     for (guint i = 0; i < pool->groups->len; i++) {
         const rbl_group *group = pool->groups->pdata[i];
         for (guint k = 0; k < group->rows->len; k++) {
             const rbl_row *row = rbl_group_row(group, k);
+            rbl_basis_add_row(&trials, row);
             if (rbl_verdict_is_failure(row->verdict)) {
-                g_ptr_array_add(sheet->notes,
-                                g_strdup_printf("%s, %s: %s", row->label, group->params,
-                                                rbl_record_text(row->record, "reason")));
+                g_ptr_array_add(notes, g_strdup_printf("%s, %s: %s", row->label, group->params,
+                                                       rbl_record_text(row->record, "reason")));
             }
         }
     }
+    if (trials.busy > 0) {
+        g_ptr_array_add(notes, rbl_basis_describe_busy(&trials));
+    }
+}
+
+static void add_objection(GPtrArray *notes, const rbl_pool *pool, const rbl_entrant *entrant) {
+    for (guint i = 0; entrant->rank == 0 && i < rbl_pool_size(pool); i++) {
+        const rbl_row *row = rbl_entrant_timed(entrant, i);
+        if (row && row->objection) {
+            g_ptr_array_add(notes, g_strdup_printf("%s is not ranked; on its first seed that does "
+                                                   "not pass, %s.",
+                                                   entrant->name, row->objection));
+            return;
+        }
+    }
+}
+
+rbl_sheet *rbl_pool_ranking(const rbl_pool *pool) {
+    const bool has_verdicts = pool->first->gives_verdicts;
+    const rbl_entrant *standard = standard_of(pool);
+    g_autofree char *over = g_strconcat("over ", standard ? standard->name : "the first", NULL);
+    rbl_sheet *sheet = start_sheet(pool, "time");
+    rbl_sheet_add_column(sheet, "rank", (rbl_column){.folds = !has_verdicts});
+    rbl_sheet_add_column(sheet, "algorithm", RBL_NAME_COLUMN);
+    rbl_sheet_add_column(sheet, "passed", (rbl_column){.folds = !has_verdicts});
+    rbl_sheet_add_column(sheet, rbl_measure_name(pool->first->ranked_by), RBL_TEXT_COLUMN);
+    rbl_sheet_add_column(sheet, over, RBL_TEXT_COLUMN);
+    rbl_sheet_add_column(sheet, "fastest in", RBL_NUMBER_COLUMN);
+    rbl_basis basis = {0};
+    for (guint i = 0; i < entrant_count(pool); i++) {
+        add_rank(sheet, pool, entrant_at(pool, i), &basis);
+        if (has_verdicts) {
+            add_objection(sheet->notes, pool, entrant_at(pool, i));
+        }
+    }
+    add_trial_notes(sheet->notes, pool);
+    if (!has_verdicts) {
+        g_ptr_array_add(sheet->notes, g_strdup(RBL_NO_VERDICT_NOTE));
+    }
+    g_autofree char *intervals = rbl_basis_describe(&basis, "seed");
+    g_ptr_array_add(sheet->notes, g_strconcat(intervals, " Each value rests on n seeds.", NULL));
     return sheet;
 }
 
 rbl_sheet *rbl_pool_outcomes(const rbl_pool *pool) {
     rbl_sheet *sheet = start_sheet(pool, "outcomes");
-    rbl_sheet_add_column(sheet, "metric", true);
-    for (guint i = 0; i < pool->entries->len; i++) {
-        rbl_sheet_add_column(sheet, rbl_pool_entry(pool, i)->name, true);
+    rbl_sheet_add_column(sheet, "metric", RBL_NAME_COLUMN);
+    for (guint i = 0; i < entrant_count(pool); i++) {
+        rbl_sheet_add_column(sheet, entrant_at(pool, i)->name, RBL_TEXT_COLUMN);
     }
     g_auto(GStrv) names =
         g_strsplit(rbl_record_text(pool->first->record, "headline_metrics"), ",", -1);
     for (char **name = names; *name; name++) {
         bool known = false;
-        for (guint i = 0; i < pool->entries->len; i++) {
-            known |= !isnan(rbl_pooled_column(pool, rbl_pool_entry(pool, i), *name, NULL).value);
+        for (guint i = 0; i < entrant_count(pool); i++) {
+            known |= rbl_pooled_column(pool, entrant_at(pool, i), *name).seeds > 0;
         }
         if (known) {
             rbl_sheet_take(sheet, g_strdup(*name));
         }
-        for (guint i = 0; known && i < pool->entries->len; i++) {
-            rbl_sheet_take(sheet,
-                           rbl_estimate_show(
-                               rbl_pooled_column(pool, rbl_pool_entry(pool, i), *name, NULL), ""));
+        for (guint i = 0; known && i < entrant_count(pool); i++) {
+            const rbl_pooled mean = rbl_pooled_column(pool, entrant_at(pool, i), *name);
+            rbl_sheet_take(sheet, with_seeds(rbl_estimate_show(mean.estimate), mean.seeds));
         }
     }
+    g_ptr_array_add(sheet->notes,
+                    g_strdup("Means of n seeds. The intervals are Student's, 95% if the values are "
+                             "normal; for a yes or no they are Wilson's, 95%."));
     return sheet;
 }
 
 rbl_chart *rbl_pool_chart(const rbl_pool *pool) {
-    const rbl_measure by = pool->first->ranked_by;
     g_autofree char *subtitle = g_strdup_printf(
         "The median over %u seeds, with its interval over them", rbl_pool_size(pool));
     rbl_chart *chart = rbl_chart_new(RBL_CHART_RANKING, pool->title, subtitle);
-    chart->x = rbl_measure_axis(by);
-    for (guint i = 0; i < pool->entries->len; i++) {
-        const rbl_pooled *entry = rbl_pool_entry(pool, i);
-        const rbl_estimate time = rbl_pooled_column(pool, entry, rbl_measure_name(by), NULL);
-        rbl_series *series = rbl_chart_series(chart, entry->name, entry->any->position);
-        if (isnan(time.value)) {
-            series->note = g_strdup(rbl_verdict_name(entry->any->verdict));
-        } else {
-            rbl_points_add(series->points, (rbl_point){time.value, i, time.low, time.high});
+    chart->x = rbl_measure_axis(pool->first->ranked_by);
+    rbl_basis basis = {0};
+    for (guint i = 0; i < entrant_count(pool); i++) {
+        const rbl_entrant *entrant = entrant_at(pool, i);
+        const rbl_pooled time = time_of(pool, entrant);
+        g_autoptr(GString) name = g_string_new(entrant->name);
+        if (time.seeds > 0 && time.seeds < rbl_pool_size(pool)) {
+            g_string_append_printf(name, ", n=%zu", time.seeds);
         }
+        if (time.seeds > 0 && entrant->rank == 0 && pool->first->gives_verdicts) {
+            g_string_append(name, RBL_UNRANKED_MARK);
+        }
+        rbl_series *series = rbl_chart_series(chart, name->str, entrant->any->position);
+        if (time.seeds == 0) {
+            series->note = g_strdup(rbl_verdict_name(entrant->any->verdict));
+        } else {
+            rbl_points_add(series->points, (rbl_point){time.estimate.value, i, time.estimate.low,
+                                                       time.estimate.high});
+        }
+        rbl_basis_add(&basis, time.seeds);
     }
+    chart->footer = rbl_basis_describe(&basis, "seed");
     return chart;
 }
 
-static GPtrArray *columns_of(const rbl_pool *pool, const rbl_pooled *entry) {
+static GPtrArray *columns_of(const rbl_pool *pool, const rbl_entrant *entrant) {
     static const char METRICS[] = "metrics/";
     GPtrArray *columns = rbl_names_new();
     for (rbl_measure measure = 0; measure < RBL_MEASURE_COUNT; measure++) {
         g_ptr_array_add(columns, g_strdup(rbl_measure_name(measure)));
     }
-    for (char **stage = pool->first->stages; *stage; stage++) {
+    for (char **stage = pool->first->own.names; *stage; stage++) {
         g_ptr_array_add(columns, g_strdup(*stage));
     }
     const rbl_row *row = NULL;
-    for (guint i = 0; !row && i < entry->rows->len; i++) {
-        row = entry->rows->pdata[i];
+    for (guint i = 0; !row && i < rbl_pool_size(pool); i++) {
+        row = rbl_entrant_timed(entrant, i);
     }
     for (guint i = 0; row && i < row->record->fields->len; i++) {
         const char *name = g_array_index(row->record->fields, rbl_field, i).name;
@@ -126,39 +195,41 @@ static GPtrArray *columns_of(const rbl_pool *pool, const rbl_pooled *entry) {
     return columns;
 }
 
-static void add_long_rows(rbl_sheet *sheet, const rbl_pool *pool, const rbl_pooled *entry) {
-    g_autoptr(GPtrArray) columns = columns_of(pool, entry);
+static void add_long_rows(rbl_sheet *sheet, const rbl_pool *pool, const rbl_entrant *entrant) {
+    g_autoptr(GPtrArray) columns = columns_of(pool, entrant);
     for (guint i = 0; i < columns->len; i++) {
-        size_t count = 0;
-        const rbl_estimate found = rbl_pooled_column(pool, entry, columns->pdata[i], &count);
+        const rbl_pooled found = rbl_pooled_column(pool, entrant, columns->pdata[i]);
         rbl_sheet_take(sheet, g_strdup(pool->title));
-        rbl_sheet_take(sheet, g_strdup(entry->name));
+        rbl_sheet_take(sheet, g_strdup(entrant->name));
         rbl_sheet_take(sheet, g_strdup(columns->pdata[i]));
-        rbl_sheet_add_count(sheet, (double)count);
-        rbl_sheet_add_number(sheet, found.value);
-        rbl_sheet_add_number(sheet, found.low);
-        rbl_sheet_add_number(sheet, found.high);
+        rbl_sheet_add_count(sheet, (double)found.seeds);
+        rbl_sheet_add_number(sheet, found.estimate.value);
+        rbl_sheet_add_number(sheet, found.estimate.low);
+        rbl_sheet_add_number(sheet, found.estimate.high);
+        rbl_sheet_add_number(sheet, found.estimate.coverage);
+        rbl_sheet_add_count(sheet, entrant->rank > 0 ? (double)entrant->rank : NAN);
+        rbl_sheet_add_count(sheet, rbl_entrant_passes(entrant));
     }
 }
 
 static void write_long(const GPtrArray *pools, rbl_table_format format, FILE *out) {
-    static const char *const HEADINGS[] = {"scenario", "algorithm", "column", "seeds",
-                                           "value",    "low",       "high"};
+    static const char *const HEADINGS[] = {"scenario", "algorithm", "column",   "seeds", "value",
+                                           "low",      "high",      "coverage", "rank",  "passed"};
     g_autoptr(rbl_sheet) sheet = rbl_sheet_new("", "");
     for (size_t i = 0; i < G_N_ELEMENTS(HEADINGS); i++) {
-        rbl_sheet_add_column(sheet, HEADINGS[i], i < 3);
+        rbl_sheet_add_column(sheet, HEADINGS[i], RBL_TEXT_COLUMN);
     }
     for (guint i = 0; i < pools->len; i++) {
         const rbl_pool *pool = pools->pdata[i];
-        for (guint k = 0; k < pool->entries->len; k++) {
-            add_long_rows(sheet, pool, rbl_pool_entry(pool, k));
+        for (guint k = 0; k < entrant_count(pool); k++) {
+            add_long_rows(sheet, pool, entrant_at(pool, k));
         }
     }
     rbl_table_write_sheet(sheet, format, out);
 }
 
 void rbl_pools_write(const GPtrArray *pools, rbl_table_format format, FILE *out) {
-    if (format == RBL_TABLE_CSV || format == RBL_TABLE_JSON) {
+    if (rbl_table_is_data(format)) {
         write_long(pools, format, out);
         return;
     }
@@ -167,8 +238,5 @@ void rbl_pools_write(const GPtrArray *pools, rbl_table_format format, FILE *out)
         g_autoptr(rbl_sheet) outcomes = rbl_pool_outcomes(pools->pdata[i]);
         rbl_table_write_sheet(ranking, format, out);
         rbl_table_write_sheet(outcomes, format, out);
-    }
-    if (pools->len > 0) {
-        rbl_markup_write_note(RBL_POOL_NOTE, rbl_markup_of(format), out);
     }
 }

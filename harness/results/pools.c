@@ -1,5 +1,6 @@
 #include "harness/results/pools.h"
 
+#include "harness/results/acceptance.h"
 #include "harness/results/chart_rows.h"
 
 #include <math.h>
@@ -13,30 +14,13 @@ char *rbl_without_seed(const char *title) {
                  : g_strdup(title);
 }
 
-static void clear_entry(gpointer data) {
-    g_free(((rbl_pooled *)data)->name);
-    g_ptr_array_unref(((rbl_pooled *)data)->rows);
-}
-
 static void free_pool(gpointer data) {
     rbl_pool *pool = data;
     g_free(pool->title);
     g_hash_table_unref(pool->seeds);
     g_ptr_array_unref(pool->groups);
-    g_array_unref(pool->entries);
+    rbl_contest_clear(&pool->contest);
     g_free(pool);
-}
-
-static rbl_pooled *entry_for(const rbl_pool *pool, const char *name, const rbl_row *row) {
-    guint index = 0;
-    while (index < pool->entries->len && strcmp(rbl_pool_entry(pool, index)->name, name) != 0) {
-        index++;
-    }
-    if (index == pool->entries->len) {
-        const rbl_pooled added = {g_strdup(name), g_ptr_array_new(), row};
-        g_array_append_val(pool->entries, added);
-    }
-    return &g_array_index(pool->entries, rbl_pooled, index);
 }
 
 static void add_group(rbl_pool *pool, rbl_group *group, const char *words) {
@@ -52,23 +36,26 @@ static void add_group(rbl_pool *pool, rbl_group *group, const char *words) {
         rbl_row *row = &g_array_index(group->rows, rbl_row, i);
         g_autofree char *own = rbl_series_name(row);
         g_autofree char *name = g_strchomp(g_strjoin(" ", own, words, NULL));
-        GPtrArray *rows = entry_for(pool, name, row)->rows;
-        g_ptr_array_set_size(rows, (gint)rbl_pool_size(pool));
-        rows->pdata[index] = row->repeats > 0 ? row : NULL;
+        rbl_contest_enter(&pool->contest, name, index, row);
     }
 }
 
-static double time_at(const rbl_pool *pool, const rbl_pooled *entry, guint seed) {
-    const rbl_row *row = entry->rows->pdata[seed];
+static double time_at(const rbl_pool *pool, const rbl_entrant *entrant, guint seed) {
+    const rbl_row *row = rbl_entrant_timed(entrant, seed);
     return row ? row->estimates[pool->first->ranked_by].value : NAN;
 }
 
-static gint compare_entries(gconstpointer a, gconstpointer b, gpointer data) {
-    const rbl_pool *pool = data;
-    const char *column = rbl_measure_name(pool->first->ranked_by);
-    const double first = fmin(rbl_pooled_column(pool, a, column, NULL).value, INFINITY);
-    const double second = fmin(rbl_pooled_column(pool, b, column, NULL).value, INFINITY);
-    return (first > second) - (first < second);
+static bool entrants_tie(gconstpointer first, gconstpointer second, gconstpointer pool) {
+    return rbl_estimate_holds(rbl_pooled_ratio(pool, first, second).estimate, 1);
+}
+
+static void rank(rbl_pool *pool) {
+    for (guint i = 0; i < pool->contest.entrants->len; i++) {
+        rbl_entrant *entrant = rbl_contest_entrant(&pool->contest, i);
+        entrant->score = rbl_pooled_column(pool, entrant, rbl_measure_name(pool->first->ranked_by))
+                             .estimate.value;
+    }
+    rbl_contest_rank(&pool->contest, entrants_tie, pool);
 }
 
 GPtrArray *rbl_pools_of(const rbl_results *results) {
@@ -87,8 +74,7 @@ GPtrArray *rbl_pools_of(const rbl_results *results) {
             pool = g_new(rbl_pool, 1);
             *pool = (rbl_pool){g_steal_pointer(&title), group,
                                g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-                               g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(rbl_pooled))};
-            g_array_set_clear_func(pool->entries, clear_entry);
+                               g_ptr_array_new(), rbl_contest_new()};
             g_ptr_array_add(pools, pool);
             g_hash_table_insert(by_title, pool->title, pool);
         }
@@ -96,10 +82,7 @@ GPtrArray *rbl_pools_of(const rbl_results *results) {
     }
     for (guint i = pools->len; i-- > 0;) {
         rbl_pool *pool = pools->pdata[i];
-        for (guint k = 0; k < pool->entries->len; k++) {
-            g_ptr_array_set_size(rbl_pool_entry(pool, k)->rows, (gint)rbl_pool_size(pool));
-        }
-        g_array_sort_with_data(pool->entries, compare_entries, pool);
+        rank(pool);
         if (rbl_pool_size(pool) < 2) {
             g_ptr_array_remove_index(pools, i);
         }
@@ -133,42 +116,44 @@ bool rbl_pools_repeat(const GPtrArray *pools, const rbl_group *group) {
     return !first && rbl_pools_stand_for(pools, group);
 }
 
-rbl_estimate rbl_pooled_column(const rbl_pool *pool, const rbl_pooled *entry, const char *column,
-                               size_t *count) {
-    g_autofree double *values = g_new(double, entry->rows->len);
+rbl_pooled rbl_pooled_column(const rbl_pool *pool, const rbl_entrant *entrant, const char *column) {
+    g_autofree double *values = g_new(double, rbl_pool_size(pool));
     size_t found = 0;
-    for (guint i = 0; i < entry->rows->len; i++) {
-        const rbl_row *row = entry->rows->pdata[i];
+    for (guint i = 0; i < rbl_pool_size(pool); i++) {
+        const rbl_row *row = rbl_entrant_timed(entrant, i);
         values[found] = row ? rbl_row_column(pool->first, row, column).value : NAN;
         found += isnan(values[found]) ? 0 : 1;
     }
-    if (count) {
-        *count = found;
-    }
-    return rbl_group_measure(pool->first, column) < RBL_NO_MEASURE
-               ? rbl_estimate_median(values, found)
-               : rbl_estimate_mean(values, found);
+    const bool is_measure = rbl_group_measure(pool->first, column) < RBL_NO_MEASURE;
+    return (rbl_pooled){is_measure ? rbl_estimate_median(values, found)
+                                   : rbl_group_mean(pool->first, column, values, found),
+                        found};
 }
 
-rbl_estimate rbl_pooled_ratio(const rbl_pool *pool, const rbl_pooled *entry,
-                              const rbl_pooled *other) {
+rbl_pooled rbl_pooled_ratio(const rbl_pool *pool, const rbl_entrant *entrant,
+                            const rbl_entrant *other) {
     g_autofree double *ratios = g_new(double, rbl_pool_size(pool));
     size_t found = 0;
     for (guint i = 0; i < rbl_pool_size(pool); i++) {
-        ratios[found] = time_at(pool, entry, i) / time_at(pool, other, i);
+        ratios[found] = time_at(pool, entrant, i) / time_at(pool, other, i);
         found += isnan(ratios[found]) ? 0 : 1;
     }
-    return rbl_estimate_median(ratios, found);
+    return (rbl_pooled){rbl_estimate_median(ratios, found), found};
 }
 
-size_t rbl_pooled_wins(const rbl_pool *pool, const rbl_pooled *entry) {
+static double standard_time_at(const rbl_pool *pool, const rbl_entrant *entrant, guint seed) {
+    const rbl_row *row = rbl_entrant_timed(entrant, seed);
+    return row && rbl_row_sets_a_standard(row, pool->first) ? time_at(pool, entrant, seed) : NAN;
+}
+
+size_t rbl_pooled_wins(const rbl_pool *pool, const rbl_entrant *entrant) {
     size_t wins = 0;
     for (guint i = 0; i < rbl_pool_size(pool); i++) {
         double least = INFINITY;
-        for (guint k = 0; k < pool->entries->len; k++) {
-            least = fmin(least, time_at(pool, rbl_pool_entry(pool, k), i));
+        for (guint k = 0; k < pool->contest.entrants->len; k++) {
+            least = fmin(least, standard_time_at(pool, rbl_contest_entrant(&pool->contest, k), i));
         }
-        wins += time_at(pool, entry, i) == least;
+        wins += standard_time_at(pool, entrant, i) == least;
     }
     return wins;
 }

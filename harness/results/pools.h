@@ -3,21 +3,15 @@
 #ifndef RBL_HARNESS_RESULTS_POOLS_H
 #define RBL_HARNESS_RESULTS_POOLS_H
 
+#include "harness/results/contest.h"
 #include "harness/results/results.h"
-
-// One algorithm with one set of parameters.
-typedef struct {
-    char *name;
-    GPtrArray *rows; // of rbl_row, for each seed of its pool; NULL where there is no `ok` trial
-    const rbl_row *any;
-} rbl_pooled;
 
 typedef struct {
     char *title;
     const rbl_group *first;
-    GHashTable *seeds; // from their text to their index
-    GPtrArray *groups; // of rbl_group, in the order of the results
-    GArray *entries;   // of rbl_pooled, the fastest first
+    GHashTable *seeds;   // from their text to their index
+    GPtrArray *groups;   // of rbl_group, in the order of the results
+    rbl_contest contest; // its cases are the seeds, and its scores the median times
 } rbl_pool;
 
 // Of rbl_pool, each with two seeds or more. It borrows the results.
@@ -33,19 +27,20 @@ char *rbl_without_seed(const char *title);
 
 static inline guint rbl_pool_size(const rbl_pool *pool) { return g_hash_table_size(pool->seeds); }
 
-static inline const rbl_pooled *rbl_pool_entry(const rbl_pool *pool, guint index) {
-    return &g_array_index(pool->entries, rbl_pooled, index);
-}
+// An estimate, and the seeds that it rests on.
+typedef struct {
+    rbl_estimate estimate;
+    size_t seeds;
+} rbl_pooled;
 
-// The median of a time or the mean of a metric, over the seeds that have it. `count` may be NULL.
-rbl_estimate rbl_pooled_column(const rbl_pool *pool, const rbl_pooled *entry, const char *column,
-                               size_t *count);
+// The median of a time or the mean of a metric, over the seeds that have it.
+rbl_pooled rbl_pooled_column(const rbl_pool *pool, const rbl_entrant *entrant, const char *column);
 
-// The ranking time of `entry` over that of `other`, seed by seed.
-rbl_estimate rbl_pooled_ratio(const rbl_pool *pool, const rbl_pooled *entry,
-                              const rbl_pooled *other);
+// The ranking time of `entrant` over that of `other`, seed by seed.
+rbl_pooled rbl_pooled_ratio(const rbl_pool *pool, const rbl_entrant *entrant,
+                            const rbl_entrant *other);
 
-// The seeds on which no other entry was faster.
-size_t rbl_pooled_wins(const rbl_pool *pool, const rbl_pooled *entry);
+// The seeds on which it was the fastest of those that set a standard.
+size_t rbl_pooled_wins(const rbl_pool *pool, const rbl_entrant *entrant);
 
 #endif

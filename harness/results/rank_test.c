@@ -70,8 +70,11 @@ rbl_estimate rbl_estimate_shift(rbl_sample a, rbl_sample b) {
     while (chance_of_at_most((double)outside, a.count, b.count, 0) <= TAIL) {
         outside++;
     }
-    return (rbl_estimate){rbl_median(gaps, count), outside ? gaps[outside - 1] : NAN,
-                          outside ? gaps[count - outside] : NAN};
+    if (outside == 0) {
+        return rbl_estimate_point(rbl_median(gaps, count));
+    }
+    return (rbl_estimate){rbl_median(gaps, count), gaps[outside - 1], gaps[count - outside],
+                          1 - 2 * chance_of_at_most((double)(outside - 1), a.count, b.count, 0)};
 }
 
 static gint compare_chances(gconstpointer a, gconstpointer b) {

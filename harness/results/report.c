@@ -1,10 +1,11 @@
 #include "harness/results/report.h"
 
+#include "harness/results/basis.h"
 #include "harness/results/charts.h"
 #include "harness/results/findings.h"
 #include "harness/results/outcomes.h"
 #include "harness/results/pool_views.h"
-#include "harness/results/table.h"
+#include "harness/results/summary_table.h"
 #include "plots/page.h"
 #include "scenarios/builtin.h"
 
@@ -24,7 +25,7 @@ static rbl_sheet *failures_of(const rbl_results *results) {
     static const char *const HEADINGS[] = {"scenario", "algorithm", "threads", "status", "reason"};
     rbl_sheet *sheet = rbl_sheet_new("", "");
     for (size_t i = 0; i < G_N_ELEMENTS(HEADINGS); i++) {
-        rbl_sheet_add_column(sheet, HEADINGS[i], i != 2);
+        rbl_sheet_add_column(sheet, HEADINGS[i], (rbl_column){.flush_left = i != 2});
     }
     for (guint i = 0; i < results->groups->len; i++) {
         const rbl_group *group = rbl_results_group(results, i);
@@ -54,11 +55,16 @@ static void add_summary(GString *page, const rbl_results *results) {
         }
     }
     g_autofree char *machine = rbl_results_machine(results);
-    g_autofree char *confidence = rbl_results_confidence(results);
+    const rbl_basis basis = rbl_results_basis(results);
+    g_autofree char *confidence = rbl_basis_describe(&basis, "repeat");
     g_autofree char *summary = g_strdup_printf(
         "Scenarios: %u. Trials: %u ok, %u failed, %u skipped. %s. %s", results->groups->len,
         trials - failed - skipped, failed, skipped, machine, confidence);
     rbl_page_add(page, "p", NULL, summary);
+    if (basis.busy > 0) {
+        g_autofree char *busy = rbl_basis_describe_busy(&basis);
+        rbl_page_add(page, "p", NULL, busy);
+    }
     if (results->gap) {
         rbl_page_add(page, "p", NULL, results->gap);
     }
@@ -72,14 +78,18 @@ static void add_summary(GString *page, const rbl_results *results) {
 
 static void add_findings(GString *page, const rbl_results *results) {
     rbl_page_add(page, "h2", "findings", "Findings");
+    g_autoptr(GPtrArray) summaries = rbl_summaries_of(results);
+    for (guint i = 0; i < summaries->len; i++) {
+        g_autoptr(rbl_sheet) sheet = rbl_summary_sheet(summaries->pdata[i]);
+        rbl_page_add(page, "h3", NULL, sheet->title);
+        rbl_page_add_sheet(page, sheet);
+    }
+    rbl_page_add(page, "p", NULL, RBL_SUMMARY_NOTE);
     g_autoptr(GPtrArray) pools = rbl_pools_of(results);
     for (guint i = 0; i < 2 * pools->len; i++) {
         g_autoptr(rbl_sheet) sheet =
             (i % 2 ? rbl_pool_outcomes : rbl_pool_ranking)(pools->pdata[i / 2]);
         rbl_page_add(page, "h3", NULL, sheet->title);
-        if (i % 2) {
-            g_ptr_array_add(sheet->notes, g_strdup(RBL_POOL_NOTE));
-        }
         rbl_page_add_sheet(page, sheet);
     }
     for (guint i = 0; i < results->groups->len; i++) {
@@ -125,12 +135,12 @@ static bool add_scenarios(GString *page, const rbl_results *results, const rbl_g
         g_ptr_array_add(own ? own : growth, exhibit);
     }
     rbl_page_add(page, "h2", "scenarios", "Scenarios");
-    g_autoptr(GPtrArray) notes = rbl_table_notes(results, NULL);
+    g_autoptr(GPtrArray) notes = rbl_table_notes(results);
     rbl_page_add_list(page, notes);
     bool fine = true;
     for (guint i = 0; fine && i < results->groups->len; i++) {
         const rbl_group *group = rbl_results_group(results, i);
-        g_autoptr(rbl_sheet) sheet = rbl_group_sheet(group, NULL);
+        g_autoptr(rbl_sheet) sheet = rbl_group_sheet(group);
         g_autofree char *title = rbl_figures_title(group->title);
         rbl_page_add(page, "h3", anchor_of(i).text, title);
         rbl_page_add(page, "p", NULL, rbl_record_text(group->record, "description"));
@@ -146,7 +156,7 @@ static bool add_scenarios(GString *page, const rbl_results *results, const rbl_g
 static void add_failures(GString *page, const rbl_results *results) {
     g_autoptr(rbl_sheet) sheet = failures_of(results);
     rbl_page_add(page, "h2", "failures", "Failures");
-    if (sheet->cells->len > sheet->flush_left->len) {
+    if (sheet->cells->len > sheet->columns->len) {
         rbl_page_add_sheet(page, sheet);
     } else {
         rbl_page_add(page, "p", NULL, "Every trial is ok.");
@@ -162,8 +172,8 @@ static void add_provenance(GString *page, const rbl_results *results) {
         const rbl_record *run = results->runs->pdata[i];
         g_autofree char *heading = g_strdup_printf("run %u", i + 1);
         g_autoptr(rbl_sheet) sheet = rbl_sheet_new("", "");
-        rbl_sheet_add_column(sheet, heading, true);
-        rbl_sheet_add_column(sheet, "value", true);
+        rbl_sheet_add_column(sheet, heading, RBL_TEXT_COLUMN);
+        rbl_sheet_add_column(sheet, "value", RBL_TEXT_COLUMN);
         for (size_t k = 0; k < G_N_ELEMENTS(FIELDS); k++) {
             const char *text = rbl_record_text(run, FIELDS[k]);
             if (*text || rbl_record_find(run, FIELDS[k], RBL_F64, 0)) {

@@ -1,10 +1,22 @@
 #include "harness/results/reproduction.h"
 
+#include "harness/results/acceptance.h"
+
 #include <math.h>
 
 static rbl_estimate time_of(const rbl_pair *pair, size_t side) {
     const rbl_row *row = pair->rows[side];
-    return row ? row->estimates[pair->groups[0]->ranked_by] : (rbl_estimate){NAN, NAN, NAN};
+    return row ? row->estimates[pair->groups[0]->ranked_by] : rbl_estimate_point(NAN);
+}
+
+// A busy machine says nothing against a ranking.
+static bool is_ranked_twice(const rbl_pair *pair) {
+    bool ranked = true;
+    for (size_t side = 0; side < 2; side++) {
+        const rbl_row *row = pair->rows[side];
+        ranked = ranked && row && !row->busy && rbl_row_sets_a_standard(row, pair->groups[side]);
+    }
+    return ranked;
 }
 
 // One trial is clearly faster than another if their intervals do not meet. The ranking has changed
@@ -12,7 +24,12 @@ static rbl_estimate time_of(const rbl_pair *pair, size_t side) {
 static const char *ranking_of(const rbl_pair *pair, const rbl_pair *rivals, guint count) {
     const rbl_estimate then = time_of(pair, 0);
     const rbl_estimate now = time_of(pair, 1);
-    for (guint i = 0; i < count; i++) {
+    guint ranked = 0;
+    for (guint i = 0; is_ranked_twice(pair) && i < count; i++) {
+        if (!is_ranked_twice(&rivals[i])) {
+            continue;
+        }
+        ranked++;
         const rbl_estimate rival_then = time_of(&rivals[i], 0);
         const rbl_estimate rival_now = time_of(&rivals[i], 1);
         if ((then.high < rival_then.low && now.low > rival_now.high) ||
@@ -20,7 +37,7 @@ static const char *ranking_of(const rbl_pair *pair, const rbl_pair *rivals, guin
             return "changed";
         }
     }
-    return count == 1 || isnan(then.low + now.low) ? "" : "held";
+    return ranked <= 1 || isnan(then.low + now.low) ? "" : "held";
 }
 
 rbl_sheet *rbl_reproduction_sheet(const rbl_results *stored, const rbl_results *again,
@@ -28,8 +45,8 @@ rbl_sheet *rbl_reproduction_sheet(const rbl_results *stored, const rbl_results *
     g_autoptr(GArray) pairs = rbl_pairs_of(stored, again);
     rbl_sheet *sheet = rbl_sheet_new("A as stored, and B run again", "");
     rbl_pair_add_columns(sheet);
-    rbl_sheet_add_column(sheet, "time_ratio", false);
-    rbl_sheet_add_column(sheet, "ranking", true);
+    rbl_sheet_add_column(sheet, "time_ratio", RBL_NUMBER_COLUMN);
+    rbl_sheet_add_column(sheet, "ranking", RBL_TEXT_COLUMN);
     uint32_t outcomes[RBL_OUTCOME_UNKNOWN + 1] = {0};
     uint32_t ranked = 0;
     uint32_t held = 0;
@@ -56,11 +73,9 @@ rbl_sheet *rbl_reproduction_sheet(const rbl_results *stored, const rbl_results *
                                     outcomes[RBL_OUTCOME_IDENTICAL],
                                     outcomes[RBL_OUTCOME_DIFFERENT], outcomes[RBL_OUTCOME_VARIES],
                                     outcomes[RBL_OUTCOME_UNKNOWN]));
-    g_ptr_array_add(
-        sheet->notes,
-        ranked
-            ? g_strdup_printf("The ranking held for %u of %u trials.", held, ranked)
-            : g_strdup(
-                  "The ranking is not tested, since that takes rivals, and two repeats a side."));
+    g_ptr_array_add(sheet->notes,
+                    ranked ? g_strdup_printf("The ranking held for %u of %u trials.", held, ranked)
+                           : g_strdup("The ranking is not tested, since that takes ranked rivals, "
+                                      "and two repeats a side on a machine that is not busy."));
     return sheet;
 }

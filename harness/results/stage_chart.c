@@ -1,5 +1,7 @@
 #include "harness/results/stage_chart.h"
 
+#include "harness/results/budget.h"
+
 #include <math.h>
 
 enum { MOST_POINTS = 1200, FIRST_STYLE = 2 };
@@ -27,9 +29,10 @@ rbl_chart *rbl_stage_chart(const rbl_group *group, const rbl_row *row) {
     chart->y = (rbl_chart_axis){g_strdup("time (ms)"), RBL_SCALE_LINEAR};
     double sums[MOST_POINTS] = {0};
     double highest = 0;
-    for (guint stage = 0; stage < group->stage_count; stage++) {
-        g_autofree char *path = g_strconcat(RBL_STAGES, group->stages[stage], NULL);
-        g_autofree char *name = g_strndup(group->stages[stage], strcspn(group->stages[stage], "_"));
+    for (guint stage = 0; stage < group->own.stage_count; stage++) {
+        g_autofree char *path = g_strconcat(RBL_STAGES, group->own.names[stage], NULL);
+        g_autofree char *name =
+            g_strndup(group->own.names[stage], strcspn(group->own.names[stage], "_"));
         const rbl_field *field = rbl_record_find(row->record, path, RBL_F64, 2);
         if (!field || field->shape.extent[0] < row->repeats ||
             field->shape.extent[1] != row->steps) {
@@ -45,10 +48,14 @@ rbl_chart *rbl_stage_chart(const rbl_group *group, const rbl_row *row) {
     }
 
     // Far above the data, the line would only flatten them.
-    if (highest > RBL_FRAME_MS / 2) {
-        chart->guide_name = "16.7 ms frame";
-        rbl_points_add(chart->guide, (rbl_point){1, RBL_FRAME_MS, NAN, NAN});
-        rbl_points_add(chart->guide, (rbl_point){(double)row->steps, RBL_FRAME_MS, NAN, NAN});
+    const double budget_ms = group->own.budget_ms;
+    if (highest > budget_ms / 2) {
+        chart->guide_name = rbl_budget_name(group);
+        rbl_points_add(chart->guide, (rbl_point){1, budget_ms, NAN, NAN});
+        rbl_points_add(chart->guide, (rbl_point){(double)row->steps, budget_ms, NAN, NAN});
     }
+    chart->footer = g_strdup_printf("%s of %zu repeat%s%s.", row->repeats > 1 ? "Medians" : "Times",
+                                    row->repeats, row->repeats > 1 ? "s" : "",
+                                    row->busy ? ", on a busy machine" : "");
     return chart;
 }

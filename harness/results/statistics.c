@@ -1,11 +1,23 @@
 #include "harness/results/statistics.h"
 
-#include <glib.h>
 #include <math.h>
-#include <stdbool.h>
 #include <stdlib.h>
 
-#define TAIL 0.025
+static const double COVERAGE = 0.95;
+
+rbl_estimate rbl_estimate_point(double value) { return (rbl_estimate){value, NAN, NAN, NAN}; }
+
+rbl_samples rbl_samples_new(size_t count) {
+    return (rbl_samples){g_new0(double, count), g_new0(double, count), g_new0(double, count),
+                         count};
+}
+
+void rbl_samples_clear(rbl_samples *samples) {
+    g_free(samples->values);
+    g_free(samples->lows);
+    g_free(samples->highs);
+    *samples = (rbl_samples){0};
+}
 
 static int compare_doubles(const void *a, const void *b) {
     const double first = *(const double *)a;
@@ -25,52 +37,76 @@ double rbl_percentile(const double *sorted, size_t count, size_t percent) {
     return sorted[MAX((count * percent + 99) / 100, 1) - 1];
 }
 
-// P(X >= least) for X ~ Binomial(n, p), with p below 1.
-static double binomial_tail(size_t n, double p, size_t least) {
-    double log_term = (double)n * log1p(-p);
-    double tail = 0;
-    for (size_t k = 1; k <= n; k++) {
-        log_term += log((double)(n - k + 1) / (double)k * p / (1 - p));
-        tail += k >= least ? exp(log_term) : 0;
+typedef struct {
+    size_t left_out; // at each end
+    double coverage;
+} order_interval;
+
+// The number of samples below the true median is binomial, with a chance of one half. An interval
+// that leaves k out at each end misses the median when at most k are on one side of it.
+static order_interval order_interval_of(size_t count) {
+    double log_term = (double)count * log(0.5);
+    double tail = exp(log_term);
+    order_interval found = {0, 1 - 2 * tail};
+    for (size_t k = 1; 2 * k < count; k++) {
+        log_term += log((double)(count - k + 1) / (double)k);
+        tail += exp(log_term);
+        if (1 - 2 * tail < COVERAGE) {
+            break;
+        }
+        found = (order_interval){k, 1 - 2 * tail};
     }
-    return tail;
+    return found;
 }
 
-// A resample's median is at most the j-th smallest sample exactly when half of its draws are, and
-// that count is binomial. With an even count, each end uses the middle value on its own side.
-static size_t samples_below_interval(size_t count) {
-    size_t below = 0;
-    while (binomial_tail(count, (double)(below + 1) / (double)count, (count + 1) / 2) < TAIL) {
-        below++;
-    }
-    return below;
+double rbl_median_coverage(size_t count) {
+    return count > 1 ? order_interval_of(count).coverage : NAN;
 }
 
 rbl_estimate rbl_estimate_median(const double *samples, size_t count) {
     if (count <= 1) {
-        return (rbl_estimate){count ? samples[0] : NAN, NAN, NAN};
+        return rbl_estimate_point(count ? samples[0] : NAN);
     }
-    double *sorted = g_memdup2(samples, count * sizeof *samples);
+    g_autofree double *sorted = g_memdup2(samples, count * sizeof *samples);
     rbl_sort(sorted, count);
-    const size_t below = samples_below_interval(count);
-    const rbl_estimate estimate = {rbl_median(sorted, count), sorted[below],
-                                   sorted[count - 1 - below]};
-    g_free(sorted);
+    const order_interval interval = order_interval_of(count);
+    return (rbl_estimate){rbl_median(sorted, count), sorted[interval.left_out],
+                          sorted[count - 1 - interval.left_out], interval.coverage};
+}
+
+rbl_estimate rbl_estimate_samples(const rbl_samples *samples) {
+    rbl_estimate estimate = rbl_estimate_median(samples->values, samples->count);
+    estimate.low = rbl_estimate_median(samples->lows, samples->count).low;
+    estimate.high = rbl_estimate_median(samples->highs, samples->count).high;
     return estimate;
 }
 
-rbl_estimate rbl_estimate_ratio(const double *numerators, const double *denominators,
-                                size_t count) {
-    double *ratios = g_new(double, count);
-    for (size_t i = 0; i < count; i++) {
-        ratios[i] = numerators[i] / denominators[i];
+rbl_estimate rbl_estimate_ratio(const rbl_samples *numerators, const rbl_samples *denominators) {
+    g_auto(rbl_samples) ratios = rbl_samples_new(MIN(numerators->count, denominators->count));
+    for (size_t i = 0; i < ratios.count; i++) {
+        ratios.values[i] = numerators->values[i] / denominators->values[i];
+        ratios.lows[i] = numerators->lows[i] / denominators->highs[i];
+        ratios.highs[i] = numerators->highs[i] / denominators->lows[i];
     }
-    const rbl_estimate estimate = rbl_estimate_median(ratios, count);
-    g_free(ratios);
-    return estimate;
+    return rbl_estimate_samples(&ratios);
 }
 
-static const double Z = 1.959963984540054; // leaves TAIL of the normal distribution
+rbl_estimate rbl_estimate_geometric_mean(const rbl_estimate *estimates, size_t count) {
+    if (count == 0) {
+        return rbl_estimate_point(NAN);
+    }
+    rbl_estimate logarithms = {.coverage = 1};
+    for (size_t i = 0; i < count; i++) {
+        logarithms.value += log(estimates[i].value) / (double)count;
+        logarithms.low += log(estimates[i].low) / (double)count;
+        logarithms.high += log(estimates[i].high) / (double)count;
+        logarithms.coverage = fmin(logarithms.coverage, estimates[i].coverage);
+    }
+    return (rbl_estimate){exp(logarithms.value), exp(logarithms.low), exp(logarithms.high),
+                          isnan(logarithms.low) ? NAN : logarithms.coverage};
+}
+
+static const double Z = 1.959963984540054; // leaves 2.5% of the normal distribution
 
 // Likewise of Student's. Past the table, the series in 1 / freedom is good to three decimals.
 static double student_quantile(size_t freedom) {
@@ -81,31 +117,44 @@ static double student_quantile(size_t freedom) {
                : Z + per * (2.372272 + per * (2.822500 + per * (2.555852 + per * 1.589537)));
 }
 
-rbl_estimate rbl_estimate_mean(const double *samples, size_t count) {
-    if (count <= 1) {
-        return (rbl_estimate){count ? samples[0] : NAN, NAN, NAN};
-    }
-    const double n = (double)count;
-    double mean = 0;
-    double least = 0;
-    bool binary = true;
+static double mean_of(const double *samples, size_t count) {
+    double sum = 0;
     for (size_t i = 0; i < count; i++) {
-        mean += samples[i];
-        least = samples[i] < 0 ? -INFINITY : least;
-        binary &= samples[i] == 0 || samples[i] == 1;
+        sum += samples[i];
     }
-    mean /= n;
+    return count > 0 ? sum / (double)count : NAN;
+}
+
+rbl_estimate rbl_estimate_mean(const double *samples, size_t count) {
+    const double mean = mean_of(samples, count);
+    if (count <= 1) {
+        return rbl_estimate_point(mean);
+    }
+    double least = 0;
     double squares = 0;
     for (size_t i = 0; i < count; i++) {
+        least = samples[i] < 0 ? -INFINITY : least;
         squares += (samples[i] - mean) * (samples[i] - mean);
     }
-    if (binary) {
-        const double middle = (n * mean + Z * Z / 2) / (n + Z * Z);
-        const double half = Z * sqrt(squares + Z * Z / 4) / (n + Z * Z);
-        return (rbl_estimate){mean, mean == 0 ? 0 : middle - half, mean == 1 ? 1 : middle + half};
-    }
+    const double n = (double)count;
     const double half = student_quantile(count - 1) * sqrt(squares / (n - 1) / n);
-    return (rbl_estimate){mean, fmax(mean - half, least), mean + half};
+    return (rbl_estimate){mean, fmax(mean - half, least), mean + half, COVERAGE};
+}
+
+// Wilson's bound for an observed share: the upper one with `side` 1, and the lower with -1.
+static double wilson_bound(double share, double n, double side) {
+    const double half = Z * sqrt(n * share * (1 - share) + Z * Z / 4);
+    return (n * share + Z * Z / 2 + side * half) / (n + Z * Z);
+}
+
+rbl_estimate rbl_estimate_proportion(const double *samples, size_t count) {
+    const double share = mean_of(samples, count);
+    if (count <= 1) {
+        return rbl_estimate_point(share);
+    }
+    const double n = (double)count;
+    return (rbl_estimate){share, share == 0 ? 0 : wilson_bound(share - 0.5 / n, n, -1),
+                          share == 1 ? 1 : wilson_bound(share + 0.5 / n, n, 1), COVERAGE};
 }
 
 double rbl_amdahl_speedup(double serial_fraction, double threads) {

@@ -2,12 +2,40 @@
 #ifndef RBL_HARNESS_RESULTS_STATISTICS_H
 #define RBL_HARNESS_RESULTS_STATISTICS_H
 
+#include <glib.h>
+#include <stdbool.h>
 #include <stddef.h>
 
-// A value and its 95% interval. Any part that is not known is NaN.
+// A value and its interval. Any part that is not known is NaN.
 typedef struct {
     double value, low, high;
+    double coverage; // the chance that such an interval holds the true value
 } rbl_estimate;
+
+// With no interval.
+rbl_estimate rbl_estimate_point(double value);
+
+static inline bool rbl_estimate_holds(rbl_estimate estimate, double value) {
+    return estimate.low <= value && value <= estimate.high;
+}
+
+// One measurement in each repeat. `lows` and `highs` bracket it, where the repeats themselves chose
+// what was measured; otherwise all three are equal.
+typedef struct {
+    double *values, *lows, *highs;
+    size_t count;
+} rbl_samples;
+
+// All zero.
+rbl_samples rbl_samples_new(size_t count);
+void rbl_samples_clear(rbl_samples *samples);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rbl_samples, rbl_samples_clear)
+
+static inline void rbl_samples_set(const rbl_samples *samples, size_t index, double value) {
+    samples->values[index] = value;
+    samples->lows[index] = value;
+    samples->highs[index] = value;
+}
 
 void rbl_sort(double *values, size_t count);
 
@@ -17,19 +45,32 @@ double rbl_median(const double *sorted, size_t count);
 // The smallest value that at least `percent` of the sorted values do not exceed.
 double rbl_percentile(const double *sorted, size_t count, size_t percent);
 
-// Up to this many samples, the interval is their whole range.
-enum { RBL_MOST_FOR_RANGE = 6 };
+// Up to this many samples, the interval of a median is their whole range.
+enum { RBL_MOST_FOR_RANGE = 8 };
 
-// The median with its percentile-bootstrap interval, computed exactly rather than by resampling.
-// One sample gives no interval.
+// The median, with the narrowest interval between two order statistics that holds the true median
+// at least 95% of the time, whatever the distribution. Under 6 samples cannot reach that, and give
+// their range. One sample gives no interval.
 rbl_estimate rbl_estimate_median(const double *samples, size_t count);
 
-// The same for the ratios of paired samples.
-rbl_estimate rbl_estimate_ratio(const double *numerators, const double *denominators, size_t count);
+// The coverage of that interval.
+double rbl_median_coverage(size_t count);
 
-// The mean, with Wilson's interval if every sample is 0 or 1, and else Student's. It is not let
-// below 0 unless a sample is.
+// The median of the values, from the low end of the lows' interval to the high end of the highs'.
+rbl_estimate rbl_estimate_samples(const rbl_samples *samples);
+
+// The same for the ratios of paired samples, as far as both go.
+rbl_estimate rbl_estimate_ratio(const rbl_samples *numerators, const rbl_samples *denominators);
+
+// The geometric mean of the values, of the lows and of the highs, with the least of the coverages.
+rbl_estimate rbl_estimate_geometric_mean(const rbl_estimate *estimates, size_t count);
+
+// The mean, with Student's 95% interval. It is not let below 0 unless a sample is.
 rbl_estimate rbl_estimate_mean(const double *samples, size_t count);
+
+// The mean of samples that can only be 0 or 1, with Wilson's 95% interval, corrected for
+// continuity.
+rbl_estimate rbl_estimate_proportion(const double *samples, size_t count);
 
 // Amdahl's law, and the same solved for the share of the work that is serial. The first keeps that
 // share within 0 and 1.

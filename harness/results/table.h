@@ -19,24 +19,32 @@ typedef enum {
 // Their names, then NULL.
 extern const char *const RBL_TABLE_FORMATS[];
 
+static inline bool rbl_table_is_data(rbl_table_format format) {
+    return format == RBL_TABLE_CSV || format == RBL_TABLE_JSON;
+}
+
 rbl_markup rbl_markup_of(rbl_table_format format);
 
 // In CSV and JSON its notes go to standard error.
 void rbl_table_write_sheet(const rbl_sheet *sheet, rbl_table_format format, FILE *out);
 
-// `baseline` names the algorithm that speed-ups are taken against, or is NULL for the default.
-void rbl_table_write_full(const rbl_results *results, rbl_table_format format, const char *baseline,
-                          FILE *out);
+void rbl_table_write_full(const rbl_results *results, rbl_table_format format, FILE *out);
 
 // It leaves out the cases that `pools` stand for. Those may be NULL.
 void rbl_table_write_short(const rbl_results *results, rbl_table_format format,
-                           const char *baseline, const GPtrArray *pools, FILE *out);
+                           const GPtrArray *pools, FILE *out);
 
-// Such as "2.5x (2.1-3)".
-char *rbl_estimate_show(rbl_estimate estimate, const char *suffix);
+// Such as "2.5 (2.1-3)".
+char *rbl_estimate_show(rbl_estimate estimate);
+
+// Such as "2.5x (2.1-3)", or "1.2x (0.9-1.4) tie".
+char *rbl_ratio_show(rbl_estimate ratio);
+
+// Such as "max_ms".
+const char *rbl_measure_heading(rbl_measure measure);
 
 // The parts of the short table: a sheet for each case, and the notes under them all.
-rbl_sheet *rbl_group_sheet(const rbl_group *group, const char *baseline);
-GPtrArray *rbl_table_notes(const rbl_results *results, const char *baseline);
+rbl_sheet *rbl_group_sheet(const rbl_group *group);
+GPtrArray *rbl_table_notes(const rbl_results *results);
 
 #endif

@@ -1,7 +1,9 @@
-// A sheet in any of the formats of `table`.
+// A sheet in any of the formats of `table`, and the cells that all tables write alike.
 
 #include "harness/results/data_line.h"
 #include "harness/results/table.h"
+
+#include <math.h>
 
 const char *const RBL_TABLE_FORMATS[] = {
     [RBL_TABLE_TEXT] = "text",         [RBL_TABLE_CSV] = "csv",     [RBL_TABLE_JSON] = "json",
@@ -13,8 +15,36 @@ rbl_markup rbl_markup_of(rbl_table_format format) {
                                         : RBL_PLAIN;
 }
 
+char *rbl_estimate_show(rbl_estimate estimate) {
+    if (isnan(estimate.low) || estimate.low == estimate.high) {
+        return g_strdup(rbl_round_off(estimate.value).text);
+    }
+    return g_strdup_printf("%s (%s-%s)", rbl_round_off(estimate.value).text,
+                           rbl_round_off(estimate.low).text, rbl_round_off(estimate.high).text);
+}
+
+char *rbl_ratio_show(rbl_estimate ratio) {
+    if (isnan(ratio.low)) {
+        return g_strconcat(rbl_round_off(ratio.value).text, isnan(ratio.value) ? "" : "x", NULL);
+    }
+    return g_strdup_printf("%sx (%s-%s)%s", rbl_round_off(ratio.value).text,
+                           rbl_round_off(ratio.low).text, rbl_round_off(ratio.high).text,
+                           rbl_estimate_holds(ratio, 1) ? " tie" : "");
+}
+
+const char *rbl_measure_heading(rbl_measure measure) {
+    switch (measure) {
+    case RBL_STEP_P99_MS:
+        return "p99_ms";
+    case RBL_STEP_MAX_MS:
+        return "max_ms";
+    default:
+        return rbl_measure_name(measure);
+    }
+}
+
 static void put_line(rbl_data_line at, const rbl_sheet *sheet, guint first) {
-    for (guint column = 0; column < sheet->flush_left->len; column++) {
+    for (guint column = 0; column < sheet->columns->len; column++) {
         const rbl_cell_value value = g_array_index(sheet->values, rbl_cell_value, first + column);
         if (value.is_number) {
             rbl_put_number(&at, sheet->cells->pdata[column], value.number);
@@ -25,7 +55,7 @@ static void put_line(rbl_data_line at, const rbl_sheet *sheet, guint first) {
 }
 
 void rbl_table_write_sheet(const rbl_sheet *sheet, rbl_table_format format, FILE *out) {
-    const guint columns = sheet->flush_left->len;
+    const guint columns = sheet->columns->len;
     if (format == RBL_TABLE_CSV) {
         for (guint first = 0; first < sheet->cells->len; first += columns) {
             put_line((rbl_data_line){out, RBL_CSV_ROW}, sheet, first);
@@ -44,6 +74,7 @@ void rbl_table_write_sheet(const rbl_sheet *sheet, rbl_table_format format, FILE
         return;
     }
     for (guint i = 0; i < sheet->notes->len; i++) {
-        rbl_markup_write_note(sheet->notes->pdata[i], RBL_PLAIN, stderr);
+        rbl_markup_write_text(sheet->notes->pdata[i], RBL_PLAIN, stderr);
+        fputc('\n', stderr);
     }
 }

@@ -61,7 +61,7 @@ static bool check_column(const rbl_value *column, const char *row, GError **erro
         g_ptr_array_add(columns, g_strdup(family->metrics[i].name));
     }
     g_autofree char *own = g_strconcat(family->stages ? family->stages : "",
-                                       family->paced ? "," RBL_PACE_COLUMNS : "", NULL);
+                                       family->paced ? "," RBL_DRIFT_COLUMN : "", NULL);
     g_auto(GStrv) stages = g_strsplit(own, ",", -1);
     for (size_t i = 0; stages[i]; i++) {
         g_ptr_array_add(columns, g_strdup(stages[i]));
@@ -106,84 +106,116 @@ bool rbl_targets_check(const rbl_settings *suite, const GPtrArray *rows, GError 
     return true;
 }
 
-// A copy of a row whose first measure is the sum of the named columns. A metric counts in each
-// repeat.
-static rbl_row sum_of(const rbl_group *group, const rbl_row *row, const char *columns,
-                      bool *timed) {
-    rbl_row sum = *row;
-    sum.samples = g_new0(double, row->repeats);
+// One side of a target: a trial's repeats or, of several seeds, one sample from each.
+typedef struct {
+    rbl_samples samples; // none unless every such trial is `ok`
+    rbl_estimate estimate;
+    const uint32_t *runs;  // NULL for several seeds
+    bool timed;            // some term is not a metric
+    bool busy, inaccurate; // in some trial
+} target_side;
+
+static void clear_side(target_side *side) { rbl_samples_clear(&side->samples); }
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(target_side, clear_side)
+
+// Sums the named columns. A metric counts in each repeat.
+static void sum_columns(target_side *side, const rbl_group *group, const rbl_row *row,
+                        const char *columns) {
+    rbl_samples_clear(&side->samples);
+    side->samples = rbl_samples_new(row->repeats);
     g_auto(GStrv) terms = g_strsplit(columns, "+", -1);
     for (char **term = terms; *term; term++) {
         const rbl_measure measure = rbl_group_measure(group, g_strstrip(*term));
-        *timed |= measure < RBL_NO_MEASURE;
+        const bool measured = measure < RBL_NO_MEASURE && row->samples[measure].count > 0;
+        const double metric = rbl_row_metric(row, *term, NULL);
+        side->timed = side->timed || measured;
         for (size_t i = 0; i < row->repeats; i++) {
-            sum.samples[i] += measure < RBL_NO_MEASURE ? row->samples[measure * row->repeats + i]
-                                                       : rbl_row_metric(row, *term, NULL);
+            side->samples.values[i] += measured ? row->samples[measure].values[i] : metric;
+            side->samples.lows[i] += measured ? row->samples[measure].lows[i] : metric;
+            side->samples.highs[i] += measured ? row->samples[measure].highs[i] : metric;
         }
     }
-    return sum;
+    side->estimate =
+        terms[1] ? rbl_estimate_samples(&side->samples) : rbl_row_column(group, row, terms[0]);
+    side->runs = row->runs;
+    side->busy = side->busy || row->busy;
+    side->inaccurate = side->inaccurate ||
+                       (row->objection && group->gives_verdicts && row->role == RBL_ROLE_CANDIDATE);
 }
 
-// It has no repeats unless every such trial is `ok`. Of several seeds, each gives one repeat.
-static rbl_row find_side(const rbl_results *results, const rbl_value *values, size_t side,
-                         bool *timed) {
-    g_autofree char *wanted = name_of_side(values, side);
+static void pool_seeds(target_side *side, const rbl_group *group, const char *column,
+                       const GArray *seeds) {
+    rbl_samples_clear(&side->samples);
+    side->samples = rbl_samples_new(seeds->len);
+    for (guint i = 0; i < seeds->len; i++) {
+        rbl_samples_set(&side->samples, i, g_array_index(seeds, double, i));
+    }
+    side->estimate = side->timed ? rbl_estimate_samples(&side->samples)
+                                 : rbl_group_mean(group, column, side->samples.values, seeds->len);
+    side->runs = NULL;
+}
+
+static target_side find_side(const rbl_results *results, const rbl_value *values, size_t which) {
+    g_autofree char *wanted = name_of_side(values, which);
+    const char *column = column_of(values, which)->text;
     g_autoptr(GArray) seeds = g_array_new(FALSE, FALSE, sizeof(double));
-    rbl_row found = {0};
+    target_side side = {0};
+    const rbl_group *last = NULL;
     bool whole = true;
     for (guint i = 0; i < results->groups->len; i++) {
         const rbl_group *group = rbl_results_group(results, i);
         for (guint k = 0; k < group->rows->len; k++) {
             const rbl_row *row = rbl_group_row(group, k);
             g_autofree char *name = rbl_targets_row_name(group->title, row->label);
-            if (is_named(name, wanted) && row->threads == field_of(values, side, THREADS)->number) {
-                g_free(found.samples);
-                found = sum_of(group, row, column_of(values, side)->text, timed);
-                const double middle = rbl_estimate_median(found.samples, found.repeats).value;
-                g_array_append_val(seeds, middle);
-                whole &= row->repeats > 0;
+            if (is_named(name, wanted) &&
+                row->threads == field_of(values, which, THREADS)->number) {
+                sum_columns(&side, group, row, column);
+                g_array_append_val(seeds, side.estimate.value);
+                whole = whole && row->repeats > 0;
+                last = group;
             }
         }
     }
-    if (seeds->len > 1) {
-        g_free(found.samples);
-        found = (rbl_row){.repeats = seeds->len,
-                          .samples = g_memdup2(seeds->data, seeds->len * sizeof(double))};
+    if (!whole) {
+        rbl_samples_clear(&side.samples);
+    } else if (seeds->len > 1) {
+        pool_seeds(&side, last, column, seeds);
     }
-    found.repeats = whole ? found.repeats : 0;
-    return found;
+    return side;
 }
 
-// A metric is the same in every repeat, but not for every seed.
-static rbl_estimate mean_of(const rbl_row *row) {
-    return rbl_estimate_mean(row->samples, row->runs ? 1 : row->repeats);
+static rbl_ratio ratio_of(const target_side *of, const target_side *over) {
+    const size_t pairs = MIN(of->samples.count, over->samples.count);
+    if (!of->timed && !over->timed) {
+        return (rbl_ratio){rbl_estimate_point(of->estimate.value / over->estimate.value), true};
+    }
+    if (of->runs && over->runs) {
+        return (rbl_ratio){rbl_estimate_ratio(&of->samples, &over->samples),
+                           memcmp(of->runs, over->runs, pairs * sizeof *of->runs) == 0};
+    }
+    return (rbl_ratio){of->samples.count == over->samples.count
+                           ? rbl_estimate_ratio(&of->samples, &over->samples)
+                           : rbl_estimate_point(NAN),
+                       true};
 }
 
-static rbl_ratio measure_target(const rbl_results *results, const rbl_value *values) {
-    bool timed = false;
-    const rbl_row numerator = find_side(results, values, RBL_TARGET_OF, &timed);
-    const rbl_row denominator = find_side(results, values, RBL_TARGET_OVER, &timed);
-    const rbl_value *over = &values[RBL_TARGET_OVER];
-    const bool is_ratio = over[SCENARIO].present || over[ALGORITHM].present ||
-                          over[THREADS].present || values[RBL_TARGET_OVER_COLUMN].present;
-    rbl_ratio found = {{NAN, NAN, NAN}, true};
-    if (numerator.repeats > 0 && denominator.repeats > 0 && !timed) {
-        found.estimate =
-            is_ratio
-                ? (rbl_estimate){mean_of(&numerator).value / mean_of(&denominator).value, NAN, NAN}
-                : mean_of(&numerator);
-    } else if (numerator.repeats > 0 && is_ratio && !(numerator.runs && denominator.runs)) {
-        found.estimate =
-            rbl_estimate_ratio(numerator.samples, denominator.samples,
-                               numerator.repeats == denominator.repeats ? numerator.repeats : 0);
-    } else if (numerator.repeats > 0 && denominator.repeats > 0) {
-        found = is_ratio
-                    ? rbl_row_ratio(&numerator, &denominator, 0)
-                    : (rbl_ratio){rbl_estimate_median(numerator.samples, numerator.repeats), true};
+// `doubts` gets what the reader must know beside the figure.
+static rbl_estimate measure_target(const rbl_results *results, const rbl_value *values,
+                                   GString *doubts) {
+    g_auto(target_side) of = find_side(results, values, RBL_TARGET_OF);
+    g_auto(target_side) over = find_side(results, values, RBL_TARGET_OVER);
+    if (of.samples.count == 0 || over.samples.count == 0) {
+        return rbl_estimate_point(NAN);
     }
-    g_free(numerator.samples);
-    g_free(denominator.samples);
-    return found;
+    const rbl_value *named = &values[RBL_TARGET_OVER];
+    const bool is_ratio = named[SCENARIO].present || named[ALGORITHM].present ||
+                          named[THREADS].present || values[RBL_TARGET_OVER_COLUMN].present;
+    const rbl_ratio found = is_ratio ? ratio_of(&of, &over) : (rbl_ratio){of.estimate, true};
+    const bool timed = of.timed || over.timed;
+    g_string_append(doubts, found.paired ? "" : " (not timed in one run)");
+    g_string_append(doubts, timed && (of.busy || over.busy) ? " (busy)" : "");
+    g_string_append(doubts, timed && (of.inaccurate || over.inaccurate) ? " (unranked)" : "");
+    return found.estimate;
 }
 
 static const char *judge(rbl_estimate found, bool at_least, double bound) {
@@ -203,17 +235,19 @@ void rbl_targets_write(const rbl_settings *suite, const rbl_results *results, FI
         return;
     }
     g_autoptr(rbl_sheet) sheet = rbl_sheet_new("Targets", "");
-    static const char *const HEADINGS[] = {"target", "column", "wanted", "measured",
-                                           "low",    "high",   "result"};
-    for (size_t i = 0; i < G_N_ELEMENTS(HEADINGS); i++) {
-        rbl_sheet_add_column(sheet, HEADINGS[i], i < 3 || i == 6);
-    }
+    rbl_sheet_add_column(sheet, "target", RBL_NAME_COLUMN);
+    rbl_sheet_add_column(sheet, "column", (rbl_column){.flush_left = true, .optional = true});
+    rbl_sheet_add_column(sheet, "wanted", RBL_TEXT_COLUMN);
+    rbl_sheet_add_column(sheet, "measured", RBL_NUMBER_COLUMN);
+    rbl_sheet_add_column(sheet, "low", RBL_NUMBER_COLUMN);
+    rbl_sheet_add_column(sheet, "high", RBL_NUMBER_COLUMN);
+    rbl_sheet_add_column(sheet, "result", RBL_TEXT_COLUMN);
     for (guint i = 0; i < targets->len; i++) {
         const rbl_value *values = ((const rbl_settings *)targets->pdata[i])->values;
         const bool at_least = values[RBL_TARGET_AT_LEAST].present;
         const double bound = values[at_least ? RBL_TARGET_AT_LEAST : RBL_TARGET_AT_MOST].number;
-        const rbl_ratio ratio = measure_target(results, values);
-        const rbl_estimate found = ratio.estimate;
+        g_autoptr(GString) doubts = g_string_new(NULL);
+        const rbl_estimate found = measure_target(results, values, doubts);
         rbl_sheet_take(sheet, rbl_printable(values[RBL_TARGET_NAME].text));
         rbl_sheet_take(sheet, g_strdup(values[RBL_TARGET_COLUMN].text));
         rbl_sheet_take(sheet,
@@ -221,9 +255,7 @@ void rbl_targets_write(const rbl_settings *suite, const rbl_results *results, FI
         rbl_sheet_take(sheet, g_strdup(rbl_round_off(found.value).text));
         rbl_sheet_take(sheet, g_strdup(rbl_round_off(found.low).text));
         rbl_sheet_take(sheet, g_strdup(rbl_round_off(found.high).text));
-        rbl_sheet_take(sheet, g_strconcat(judge(found, at_least, bound),
-                                          ratio.paired ? "" : " (not timed in one run)", NULL));
+        rbl_sheet_take(sheet, g_strconcat(judge(found, at_least, bound), doubts->str, NULL));
     }
-    fputc('\n', out);
     rbl_sheet_write(sheet, RBL_PLAIN, out);
 }

@@ -24,6 +24,8 @@ static const rbl_metric METRICS[METRIC_COUNT] = {
                RBL_MAX, RBL_LOWER_IS_BETTER},
 };
 
+static const rbl_tolerance TOLERANCES[] = {{.metric = "distance_error", .most = 0.05}};
+
 static const rbl_about *algorithm_at(size_t index) {
     const rbl_route_algorithm *found = rbl_route_algorithm_at(index);
     return found ? &found->about : NULL;
@@ -114,6 +116,9 @@ static bool trace(trial *self, uint32_t spawn, GArray *routes) {
     if (fault) {
         rbl_meter_fail(self->meter, RBL_VERDICT_WRONG, "at the end: %s", fault);
     }
+
+    // A step shows only a few moves of a path, so a long way round counts in full only here.
+    rbl_meter_record(self->meter, ERROR, self->judge.distance_error);
     for (uint32_t i = 0; !fault && i <= walk.count; i++) {
         at = rbl_route_point(grid, i ? cells[i - 1] : start);
         g_array_append_vals(routes, &(rbl_stored_waypoint){spawn, at.x, at.y}, 1);
@@ -160,6 +165,8 @@ const rbl_family rbl_route_family = {
     .metrics = METRICS,
     .metric_count = METRIC_COUNT,
     .error_metric = "distance_error",
+    .tolerances = TOLERANCES,
+    .tolerance_count = RBL_COUNT(TOLERANCES),
     .algorithm_at = algorithm_at,
     .run = run,
     .sketch = rbl_route_sketch,

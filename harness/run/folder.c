@@ -106,30 +106,21 @@ rbl_store *rbl_folder_open(const char *path, const rbl_plan *plan, const rbl_rec
                                                                      : NULL;
 }
 
-// Tables and charts learn of the metrics from here, so old results never depend on a later family.
+// Tables learn of the stored columns from here, so they show them all, whatever a family becomes.
 static void describe_metrics(rbl_record *record, const rbl_family *family) {
     static const char *const BETTER[] = {[RBL_NEITHER] = "neither",
                                          [RBL_LOWER_IS_BETTER] = "lower",
                                          [RBL_HIGHER_IS_BETTER] = "higher"};
     g_autoptr(GString) names = g_string_new(NULL);
     g_autoptr(GString) better = g_string_new(NULL);
-    g_autoptr(GString) headline = g_string_new(NULL);
     for (size_t i = 0; i < family->metric_count; i++) {
         const rbl_metric *metric = &family->metrics[i];
         g_string_append_printf(names, "%s%s", i ? "," : "", metric->name);
         g_string_append_printf(better, "%s%s", i ? "," : "", BETTER[metric->better]);
-        if (metric->headline) {
-            g_string_append_printf(headline, "%s%s", headline->len ? "," : "", metric->name);
-        }
     }
     rbl_record_set_text(record, "metrics", names->str);
     rbl_record_set_text(record, "metrics_better", better->str);
-    rbl_record_set_text(record, "headline_metrics", headline->str);
-    rbl_record_set_text(record, "error_metric", family->error_metric);
-    rbl_record_set_text(record, "ranked_by",
-                        family->ranked_by ? family->ranked_by : rbl_measure_name(RBL_STEP_MS));
-    rbl_record_set_text(record, "error_beside", family->error_beside);
-    rbl_record_set_text(record, "charted", family->charted);
+    rbl_family_describe(family, record);
     rbl_record_set_number(record, "paced", family->paced);
     rbl_record_set_text(record, "stages", family->stages);
 }

@@ -1,6 +1,7 @@
 #include "harness/run/meter.h"
 
 #include "algorithms/core/random.h"
+#include "harness/run/disturbance.h"
 #include "harness/run/machine.h"
 #include "harness/run/yardstick.h"
 #include "scenarios/number.h"
@@ -23,7 +24,9 @@ struct rbl_meter {
     rbl_phase phase;
     int64_t started_ns, spent_ns;
     double setup_ms;
-    double yardstick_ms; // the worse of before the setup and after the steps
+    double yardstick_ms;     // the worse of before the setup and after the steps
+    rbl_cpu_account account; // just before the setup
+    rbl_disturbance disturbance;
     double *step_ms;
     size_t steps_begun;
 
@@ -126,6 +129,7 @@ void rbl_meter_start(rbl_meter *meter, rbl_phase phase) {
     if (phase == RBL_PHASE_SETUP) {
         settle(meter);
         meter->yardstick_ms = rbl_yardstick_ms();
+        meter->account = rbl_cpu_account_open();
     } else if (meter->job->judged) {
         meter->harness_bytes += rbl_resident_now(getpid()) - meter->resident_at_stop;
     } else if (phase == RBL_PHASE_CLEANUP) {
@@ -197,6 +201,10 @@ bool rbl_meter_stop(rbl_meter *meter, rbl_status status) {
         }
     }
     meter->spent_ns += is_timed(meter->phase) ? elapsed_ns : 0;
+
+    if (meter->phase == RBL_PHASE_STEP && meter->steps_begun == meter->job->steps) {
+        meter->disturbance = rbl_cpu_account_close(&meter->account, meter->job->context.threads);
+    }
 
     // Asking the kernel between timed steps would cool the caches, so those ask only at the end.
     if (meter->job->judged || meter->phase != RBL_PHASE_STEP ||
@@ -286,6 +294,9 @@ rbl_record *rbl_meter_finish(rbl_meter *meter) {
     rbl_record_set_number(report, "approximate", !meter->job->exact);
     rbl_record_set_number(report, "setup_ms", meter->setup_ms);
     rbl_record_set_number(report, "yardstick_ms", meter->yardstick_ms);
+    rbl_record_set_number(report, "window_ms", meter->disturbance.window_ms);
+    rbl_record_set_number(report, "lost_ms", meter->disturbance.lost_ms);
+    rbl_record_set_number(report, "preemptions", meter->disturbance.preemptions);
     rbl_record_set_number(report, "peak_mb", (double)meter->peak_bytes / RBL_MEGABYTE);
     rbl_record_set_array(report, "step_ms", "ms", RBL_F64, RBL_LIST(meter->job->steps),
                          meter->step_ms);

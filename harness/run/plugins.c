@@ -60,6 +60,12 @@ static bool enrol(const rbl_input *file, rbl_record **description, GError **erro
                 file->path, family->schema->family, name);
         }
     }
+    if (family && family->never_exact && rbl_record_number(*description, "exact") != 0) {
+        return rbl_refuse(error,
+                          "%s: it says .exact = true, but a problem of %s has no one right answer "
+                          "to match; leave that out",
+                          file->path, family->schema->family);
+    }
     if (family) {
         plugin *added = g_new0(plugin, 1);
         *added = (plugin){family, file, g_steal_pointer(description)};

@@ -7,6 +7,7 @@
 #include "harness/run/plugins.h"
 #include "harness/run/process.h"
 #include "harness/run/progress.h"
+#include "harness/run/retry.h"
 #include "harness/run/trial_record.h"
 
 #include <stdio.h>
@@ -35,6 +36,7 @@ typedef struct {
     size_t count;
     GHashTable *first_judged; // of task, by case, algorithm and options
     GHashTable *histories;    // of rbl_record, by case
+    rbl_retry_policy retry;
     workload left;
     size_t passes_done;
     int64_t started_ns;
@@ -166,6 +168,32 @@ static bool launch(const runner *self, const task *work, rbl_pass *pass, GError 
     return (!replays || order.history) && rbl_pass_run(&order, pass, error);
 }
 
+// A timed pass that was disturbed is made again, and the least disturbed one is kept. A failure in
+// any try stands.
+static bool launch_until_calm(runner *self, const task *work, rbl_pass *pass, GError **error) {
+    if (!launch(self, work, pass, error)) {
+        return false;
+    }
+    for (uint32_t tries = 1; work->record && rbl_trial_record_accepts(work->record, pass->report);
+         tries++) {
+        if (!rbl_retry_is_due(&self->retry, pass->report, tries)) {
+            rbl_retry_settle(&self->retry, pass->report, tries);
+            break;
+        }
+        g_auto(rbl_pass) again = {0};
+        if (!launch(self, work, &again, error)) {
+            return false;
+        }
+        if (!rbl_trial_record_accepts(work->record, again.report) ||
+            rbl_retry_is_calmer(&self->retry, again.report, pass->report)) {
+            const rbl_pass earlier = *pass;
+            *pass = again;
+            again = earlier;
+        }
+    }
+    return true;
+}
+
 // A tighter limit, or a busier machine, says nothing against the repeats that were finished.
 static bool spares_finished(const task *work, const rbl_pass *pass) {
     const rbl_verdict verdict = rbl_trial_record_verdict(pass->report);
@@ -190,7 +218,7 @@ static bool make_pass(runner *self, task *work, GError **error) {
     show_progress(self, work);
     const int64_t started_ns = rbl_now_ns();
     g_auto(rbl_pass) pass = {0};
-    if (!launch(self, work, &pass, error)) {
+    if (!launch_until_calm(self, work, &pass, error)) {
         return false;
     }
     count_out(&self->left, work);

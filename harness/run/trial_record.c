@@ -82,13 +82,18 @@ static void append(rbl_record *record, const char *name, const char *unit, rbl_e
     rbl_record_take(record, name, unit, element, shape, g_string_free_to_bytes(data));
 }
 
+bool rbl_trial_record_accepts(const rbl_record *record, const rbl_record *report) {
+    const bool same = strcmp(rbl_record_text(record, "outcome_hash"),
+                             rbl_record_text(report, "outcome_hash")) == 0;
+    return rbl_trial_record_verdict(report) == RBL_VERDICT_OK &&
+           (same || rbl_record_number(record, "deterministic") == 0);
+}
+
 void rbl_trial_record_add(rbl_record *record, const rbl_trial *trial, const rbl_record *report,
                           uint32_t run) {
     const size_t repeat = rbl_trial_record_repeats(record) + 1;
     const rbl_verdict verdict = rbl_trial_record_verdict(report);
-    const bool same = strcmp(rbl_record_text(record, "outcome_hash"),
-                             rbl_record_text(report, "outcome_hash")) == 0;
-    if (verdict != RBL_VERDICT_OK || (!same && !trial->algorithm->varies)) {
+    if (!rbl_trial_record_accepts(record, report)) {
         g_autofree char *reason = g_strdup_printf(
             "repeat %zu: %s", repeat,
             verdict == RBL_VERDICT_OK ? "its outcome differs from the one that was judged"
@@ -97,12 +102,14 @@ void rbl_trial_record_add(rbl_record *record, const rbl_trial *trial, const rbl_
                               reason);
         return;
     }
-    const double setup_ms = rbl_record_number(report, "setup_ms");
-    const double peak_mb = rbl_record_number(report, "peak_mb");
-    const double yardstick_ms = rbl_record_number(report, "yardstick_ms");
-    append(record, "setup_ms", "ms", RBL_F64, RBL_LIST(1), &setup_ms);
-    append(record, "peak_mb", "MB", RBL_F64, RBL_LIST(1), &peak_mb);
-    append(record, "yardstick_ms", "ms", RBL_F64, RBL_LIST(1), &yardstick_ms);
+    static const char *const NUMBERS[][2] = {
+        {"setup_ms", "ms"}, {"peak_mb", "MB"},           {"yardstick_ms", "ms"},
+        {"lost_ms", "ms"},  {"preemptions", "switches"}, {"disturbed", "yes or no"},
+        {"tries", "passes"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(NUMBERS); i++) {
+        const double value = rbl_record_number(report, NUMBERS[i][0]);
+        append(record, NUMBERS[i][0], NUMBERS[i][1], RBL_F64, RBL_LIST(1), &value);
+    }
     append(record, "run", "run number", RBL_U32, RBL_LIST(1), &run);
     for (guint i = 0; i < report->fields->len; i++) {
         const rbl_field *field = &g_array_index(report->fields, rbl_field, i);

@@ -7,6 +7,9 @@
 // From the report of the judged pass.
 rbl_record *rbl_trial_record_new(const rbl_trial *trial, const rbl_record *report);
 
+// Whether a timed pass is `ok`, with the outcome that was judged.
+bool rbl_trial_record_accepts(const rbl_record *record, const rbl_record *report);
+
 // Adds a timed pass, or ends the trial with that pass's verdict.
 void rbl_trial_record_add(rbl_record *record, const rbl_trial *trial, const rbl_record *report,
                           uint32_t run);

@@ -6,6 +6,17 @@
 #include "harness/stress/picture.h"
 #include "harness/stress/trial.h"
 
+static const rbl_tolerance TOLERANCES[] = {{.metric = "force_error", .most = 0.01}};
+
+// Where no joint carries a load, zero forces are right.
+static rbl_role role_of(const rbl_record *scenario, const rbl_record *trial) {
+    (void)scenario;
+    const double stress = rbl_trial_metric(trial, "max_tension") +
+                          rbl_trial_metric(trial, "max_compression") +
+                          rbl_trial_metric(trial, "max_shear");
+    return stress > 0 ? RBL_ROLE_CANDIDATE : RBL_ROLE_UNTESTED;
+}
+
 // The peer comes first, so that adding to the library's list moves nobody's colour.
 static const rbl_about *algorithm_at(size_t index) {
     const rbl_stress_algorithm *found =
@@ -32,7 +43,9 @@ const rbl_family rbl_stress_family = {
     .metrics = RBL_STRESS_METRICS,
     .metric_count = RBL_STRESS_METRIC_COUNT,
     .error_metric = "force_error",
-    .ranked_by = "step_max_ms", // most frames are idle
+    .tolerances = TOLERANCES,
+    .tolerance_count = RBL_COUNT(TOLERANCES),
+    .role_of = role_of,
     .replays = true,
     .algorithm_at = algorithm_at,
     .run = run,

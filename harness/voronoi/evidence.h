@@ -50,6 +50,6 @@ char *rbl_judge_body(const rbl_evidence *all, const rbl_fragment *fragment);
 char *rbl_judge_links(const rbl_evidence *all);
 
 // Random points lie in the fragments of their nearest sites, and in no others.
-char *rbl_judge_samples(const rbl_evidence *all, double *misplaced);
+char *rbl_judge_samples(const rbl_evidence *all, rbl_voronoi_findings *findings);
 
 #endif

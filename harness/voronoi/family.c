@@ -9,6 +9,8 @@
 #include "harness/voronoi/shapes.h"
 #include "scenarios/voronoi/problem.h"
 
+#include <xxhash.h>
+
 // The judge's points are shared among the steps.
 enum { SAMPLES = 60000, FEWEST_SAMPLES = 2500 };
 
@@ -32,6 +34,8 @@ enum {
     SITES,
     SOLID_FACES,
     SOLID_PARTS,
+    CELLS_MERGED,
+    REHEARSED,
 };
 
 static const rbl_metric METRICS[] = {
@@ -60,7 +64,20 @@ static const rbl_metric METRICS[] = {
     [SITES] = {"sites", "sites", "given to the algorithm, over all steps", RBL_SUM},
     [SOLID_FACES] = {"solid_faces", "faces", "of the solid as loaded"},
     [SOLID_PARTS] = {"solid_parts", "solids", "separate solids in it"},
+    [CELLS_MERGED] = {"cells_merged", "share",
+                      "of the sites in the solid, those that share a fragment with an earlier one",
+                      RBL_MEAN, RBL_LOWER_IS_BETTER},
+    [REHEARSED] = {"rehearsed", "share", "of the steps, those whose sites it was shown in setup",
+                   RBL_MEAN},
 };
+
+static const rbl_tolerance TOLERANCES[] = {{.metric = "misplaced", .most = 0.05},
+                                           {.metric = "cells_merged", .most = 0.05}};
+
+static rbl_role role_of(const rbl_record *scenario, const rbl_record *trial) {
+    (void)scenario;
+    return rbl_trial_metric(trial, "rehearsed") == 1 ? RBL_ROLE_CALIBRATED : RBL_ROLE_CANDIDATE;
+}
 
 // The peer comes first, so that adding to the library's list moves nobody's colour.
 static const rbl_about *algorithm_at(size_t index) {
@@ -76,7 +93,12 @@ typedef struct {
     rbl_voronoi_solver solver;
     rbl_heap heap;
     GArray *sites;
+    uint64_t rehearsal; // the digest of its sites
 } trial;
+
+static uint64_t digest_of_sites(const rbl_fracture *fracture) {
+    return XXH3_64bits(fracture->sites, fracture->site_count * sizeof *fracture->sites);
+}
 
 static void record_pieces(const trial *self) {
     const rbl_shapes shapes = rbl_shapes_of(self->heap.pieces);
@@ -119,6 +141,10 @@ static bool judge_step(trial *self, const rbl_fracture *fracture, size_t step) {
     rbl_meter_record(self->meter, VOLUME_ERROR, findings.volume_error);
     rbl_meter_record(self->meter, OPEN_FRAGMENTS, findings.open_fragments);
     rbl_meter_record(self->meter, MISPLACED, findings.misplaced);
+    rbl_meter_record(self->meter, CELLS_MERGED, findings.merged);
+    rbl_meter_record(self->meter, REHEARSED,
+                     self->solver.algorithm->rehearses &&
+                         digest_of_sites(fracture) == self->rehearsal);
     rbl_meter_record(self->meter, LINKS, (double)broken->links.count);
     rbl_meter_record(self->meter, CRACK_AREA, area);
     rbl_meter_record(self->meter, SITES, fracture->site_count);
@@ -155,6 +181,7 @@ static void run(const rbl_job *job, rbl_meter *meter) {
     // Every algorithm is shown the rehearsal, so the sites' memory is in use before the setup.
     const rbl_fracture rehearsal = rbl_voronoi_rehearsal(problem, sites);
     if (job->judged) {
+        self.rehearsal = digest_of_sites(&rehearsal);
         rbl_meter_record(meter, SOLID_FACES, problem->model->mesh.face_count);
         rbl_meter_record(meter, SOLID_PARTS, problem->model->part_count);
     }
@@ -181,6 +208,9 @@ const rbl_family rbl_voronoi_family = {
     .metrics = METRICS,
     .metric_count = RBL_COUNT(METRICS),
     .error_metric = "misplaced",
+    .tolerances = TOLERANCES,
+    .tolerance_count = RBL_COUNT(TOLERANCES),
+    .role_of = role_of,
     .algorithm_at = algorithm_at,
     .run = run,
     .draw = rbl_voronoi_draw,

@@ -179,7 +179,7 @@ char *rbl_voronoi_judge(const rbl_fracture *fracture, const rbl_fragments *broke
                         .site_count =
                             own_sites ? (uint32_t)broken->own_sites.count : fracture->site_count,
                         .bounds = boxes};
-    *findings = (rbl_voronoi_findings){.misplaced = NAN};
+    *findings = (rbl_voronoi_findings){.misplaced = NAN, .merged = NAN};
     for (size_t i = 0; i < broken->fragments.count; i++) {
         const rbl_fragment *fragment = &broken->fragments.items[i];
         if (!is_readable(&all, fragment) || (i > 0 && fragment[-1].site > fragment->site)) {
@@ -208,5 +208,5 @@ char *rbl_voronoi_judge(const rbl_fracture *fracture, const rbl_fragments *broke
     }
     fault = fault ? fault : check_each(&all);
     fault = fault ? fault : rbl_judge_links(&all);
-    return fault ? fault : rbl_judge_samples(&all, &findings->misplaced);
+    return fault ? fault : rbl_judge_samples(&all, findings);
 }

@@ -18,6 +18,7 @@ typedef struct {
     uint32_t open_fragments;
     double volume_error; // of their sum, over the solid's volume
     double misplaced;    // the share of the volume that is not with the rest of its site's cell
+    double merged;       // the share of the cells asked for that its own sites cannot tell apart
 } rbl_voronoi_findings;
 
 // Returns the first fault, or NULL.

@@ -135,7 +135,28 @@ static char *sample_fragments(sampler *self, double *misplaced) {
     return fault;
 }
 
-char *rbl_judge_samples(const rbl_evidence *all, double *misplaced) {
+// Small cells weigh nothing in `misplaced`, so they are counted: two sites in the solid that end
+// in the cell of one used site have made one fragment where two were asked for.
+static double share_merged(const sampler *self) {
+    const rbl_evidence *all = self->all;
+    g_autofree bool *taken = g_new0(bool, all->site_count);
+    uint32_t cells = 0;
+    uint32_t merged = 0;
+    for (uint32_t i = 0; i < all->fracture->site_count; i++) {
+        const rbl_vec3 site = all->fracture->sites[i];
+        const bool is_duplicate = rbl_nearest_site(self->asked, site, INFINITY, -1) != i;
+        if (is_duplicate || rbl_probe_depth(all->solid, site) <= 0) {
+            continue;
+        }
+        const int64_t used = rbl_nearest_site(all->used, site, INFINITY, -1);
+        cells++;
+        merged += taken[used] ? 1 : 0;
+        taken[used] = true;
+    }
+    return cells > 0 ? (double)merged / cells : 0;
+}
+
+char *rbl_judge_samples(const rbl_evidence *all, rbl_voronoi_findings *findings) {
     const rbl_fracture *fracture = all->fracture;
     const rbl_box bounds = rbl_mesh_bounds(&fracture->solid.mesh);
     g_autoptr(rbl_nearest) asked =
@@ -149,6 +170,7 @@ char *rbl_judge_samples(const rbl_evidence *all, double *misplaced) {
     for (uint32_t i = 0; !fault && i < all->terms.samples / 4; i++) {
         fault = check_point(&self, draw(&self, bounds));
     }
-    *misplaced = 0;
-    return fault ? fault : sample_fragments(&self, misplaced);
+    findings->merged = asked ? share_merged(&self) : 0;
+    findings->misplaced = 0;
+    return fault ? fault : sample_fragments(&self, &findings->misplaced);
 }

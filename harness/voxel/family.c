@@ -42,6 +42,15 @@ static const rbl_metric METRICS[] = {
     [SIZE_Z] = {"size_z", "voxels", "the world's extent along z"},
 };
 
+static const rbl_tolerance TOLERANCES[] = {
+    {.metric = "missed_voxels", .most = 0, .every_step = true}};
+
+// Where nothing falls, reporting nothing is right, and so is a claim to be exact.
+static rbl_role role_of(const rbl_record *scenario, const rbl_record *trial) {
+    (void)scenario;
+    return rbl_trial_metric(trial, "islands") > 0 ? RBL_ROLE_CANDIDATE : RBL_ROLE_UNTESTED;
+}
+
 // The peer comes first, so that adding to the library's list moves nobody's colour.
 static const rbl_about *algorithm_at(size_t index) {
     const rbl_voxel_algorithm *found =
@@ -203,6 +212,9 @@ const rbl_family rbl_voxel_family = {
     .metrics = METRICS,
     .metric_count = RBL_COUNT(METRICS),
     .error_metric = "missed_voxels",
+    .tolerances = TOLERANCES,
+    .tolerance_count = RBL_COUNT(TOLERANCES),
+    .role_of = role_of,
     .algorithm_at = algorithm_at,
     .run = run,
     .draw = rbl_voxel_draw,

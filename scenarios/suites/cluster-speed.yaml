@@ -14,7 +14,12 @@ runs:
     threads: 2
     set: {leaves: 1000000, levels: 50x40}
 targets:
-  - name: metis over multilevel
+  - name: metis's fastest mode over multilevel, thread for thread
+    column: setup_ms
+    of: {scenario: cluster/block leaves=100000 levels=50x40, algorithm: metis mode=mixed}
+    over: {algorithm: multilevel}
+    at_least: 2
+  - name: metis over multilevel on two threads
     column: setup_ms
     of: {scenario: cluster/block leaves=100000 levels=50x40, algorithm: metis mode=recursive}
     over: {algorithm: multilevel, threads: 2}

@@ -11,7 +11,7 @@ targets:
     of: {scenario: crumple/pile-up film.frames=0, algorithm: dent, threads: 1}
     at_most: 0.1
   - name: the reference over dent
-    column: total_ms
+    column: step_max_ms
     of: {scenario: crumple/pile-up film.frames=0, algorithm: fem, threads: 1}
     over: {algorithm: dent}
     at_least: 10

@@ -1,4 +1,4 @@
-description: The demolition methods, ranked over fifty generated levels.
+description: The demolition methods, timed over fifty generated levels.
 repeats: 3
 threads: 1
 figures: [seeds]

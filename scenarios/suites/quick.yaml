@@ -39,7 +39,7 @@ runs:
     threads: 1
     set: {film.frames: 1}
   - scenario: route/last-path
-  - scenario: crumple/wall
+  - scenario: crumple/pole
     threads: 1
     repeats: 3
     set: {steps: 10, film.frames: 5}

@@ -47,17 +47,17 @@ targets:
     over: {scenario: stress/tower width=16 floors=40 steps=1}
     at_most: 1.5
   - name: jacobi-cg over multigrid, skyscraper
-    column: step_p99_ms
+    column: step_max_ms
     of: {scenario: stress/skyscraper bays=4 floors=28, algorithm: jacobi-cg tolerance=0.02}
     over: {algorithm: multigrid}
     at_least: 5
   - name: the same, made to coarsen
-    column: step_p99_ms
+    column: step_max_ms
     of: {scenario: stress/skyscraper bays=4 floors=28, algorithm: jacobi-cg tolerance=0.02}
     over: {algorithm: multigrid tolerance=0.1 factor_work=0}
     at_least: 5
   - name: cholmod over multigrid, skyscraper
-    column: step_p99_ms
+    column: step_max_ms
     of: {scenario: stress/skyscraper bays=4 floors=28, algorithm: cholmod}
     over: {algorithm: multigrid}
     at_least: 1
@@ -74,6 +74,6 @@ targets:
     of: {scenario: stress/skyscraper bays=4 floors=28, algorithm: multigrid tolerance=0.1 factor_work=0}
     at_most: 0.01
   - name: an idle frame of the skyscraper
-    column: step_p99_ms
+    column: step_max_ms
     of: {scenario: stress/skyscraper bays=4 floors=28 damage=false steps=600, algorithm: multigrid}
     at_most: 0.01

@@ -21,6 +21,11 @@ runs:
     threads: 1
     set: {density: [0.31, 0.5]}
 targets:
+  - name: vigra over bit-runs, city, worst hit
+    column: step_max_ms
+    of: {scenario: voxel/city size=256, algorithm: vigra}
+    over: {algorithm: bit-runs}
+    at_least: 25
   - name: vigra over bit-runs, city
     of: {scenario: voxel/city size=256, algorithm: vigra}
     over: {algorithm: bit-runs}
@@ -37,8 +42,8 @@ targets:
     of: {scenario: voxel/city size=512, algorithm: bit-runs}
     over: {algorithm: brick-graph}
     at_least: 100
-  - name: bit-runs over brick-graph, city 512
-    column: step_p99_ms
+  - name: bit-runs over brick-graph, city 512, worst hit
+    column: step_max_ms
     of: {scenario: voxel/city size=512, algorithm: bit-runs}
     over: {algorithm: brick-graph}
     at_least: 10

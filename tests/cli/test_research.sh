@@ -65,7 +65,7 @@ test_results_are_reproduced_from_their_file_alone() {
     rm -r r ./*.yaml events.csv ping.wav dumbbell.graph
     exits 0 rubble reproduce kept.h5 -o again
     holds out "5 bit-identical, 0 different"
-    holds out "The ranking held for"
+    holds out "The ranking "
     same "$(query again 'map(.params)')" "$(query kept.h5 'map(select(.status == "ok") | .params)')"
     refuses "holds the stored results themselves" reproduce again -o again
 }

@@ -59,7 +59,7 @@ test_the_table_follows_from_the_stored_times() {
     steps="[$(sed '/"/d' steps)]"
     same "$(query r '.[0] | [.step_ms_low, .step_ms, .step_ms_high]')" \
         "$(ask '[.[0:5], .[5:10], .[10:15]] | map(sort | .[2]) | sort' <<<"$steps")"
-    same "$(query r '.[0].step_max_ms')" "$(ask '[.[0:5], .[5:10], .[10:15]] | map(max) | sort | .[1]' <<<"$steps")"
+    same "$(query r '.[0].step_max_ms')" "$(ask '[.[0:5], .[5:10], .[10:15]] | transpose | map(sort | .[1]) | max' <<<"$steps")"
     h5dump r/results.h5 >dump
     for word in commit compiler avx2\\\|portable "rubble run voxel/city" "generator: city"; do grep -q "$word" dump; done
 }

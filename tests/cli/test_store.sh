@@ -169,12 +169,19 @@ test_a_foreign_or_damaged_file_is_left_alone() {
     same "$(wc -c <r/results.h5)" 5000
 }
 
-# One file of each released format, with the table that its release printed.
+# One file of each released format, with the table that its release printed. The worst steps and the
+# speed-ups are worked out by today's rules, from the same stored times.
 test_every_format_version_opens_whole() {
     for file in "$DATA"/format-*.h5; do
         rubble table "$file" --format json >now.json
-        same "$(jq --slurpfile now now.json '. as $old | $now[0] | length == ($old | length) and
-            ([to_entries[] | .value == .value + $old[.key]] | all)' "${file%.h5}.json")" true
+        # shellcheck disable=SC2016 # jq's variables
+        same "$(ask '. as $old | $now[0] | length == ($old | length) and ([to_entries[] | .value as $new |
+            $old[.key] | to_entries[] | .key as $name | ($new | has($name)) and
+            (($name | test("^(step_p99|step_max|speedup|frames_over)")) or $new[$name] == .value)] | all)' \
+            "${file%.h5}.json" --slurpfile now now.json)" true
+        same "$(ask 'map(select(.status == "ok")) | all(.step_max_ms >= .step_p99_ms and .speedup > 0)' now.json)" true
+        exits 0 rubble table "$file" --summary
+        holds out "Summary of"
         for command in plot render export; do
             exits 0 rubble $command "$file" -o files
             [ -s out ]

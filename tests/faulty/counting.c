@@ -30,6 +30,9 @@ static const rbl_metric METRICS[] = {
     [METRIC_ERROR] = {"sum_error", "1", "how far off it is", RBL_MAX, RBL_LOWER_IS_BETTER, true},
 };
 
+static const rbl_tolerance TOLERANCES[] = {
+    {.metric = "sum_error", .share = 0.001, .share_of = "sum"}};
+
 typedef struct {
     rbl_about about;
     double (*add_up)(double count, const double *options);
@@ -93,6 +96,8 @@ const rbl_family counting_family = {
     .metrics = METRICS,
     .metric_count = RBL_COUNT(METRICS),
     .error_metric = "sum_error",
+    .tolerances = TOLERANCES,
+    .tolerance_count = RBL_COUNT(TOLERANCES),
     .algorithm_at = algorithm_at,
     .run = run,
 };

@@ -143,7 +143,8 @@ static void an_onset_is_kept_if_it_lasts_50_ms(void **state) {
     g_autoptr(performance) result = perform(&rbl_audio_steal_oldest, &programme, &context, NULL);
     const rbl_losses losses = rbl_losses_of(&programme, &reference, &result->judge);
     assert_memory_equal(
-        &losses, &((rbl_losses){3, 1, 2, 1, {[RBL_SOUND_PLAYED] = 1, [RBL_SOUND_STOLEN] = 3}, 4}),
+        &losses,
+        &((rbl_losses){3, 1, 2, 1, 3, {[RBL_SOUND_PLAYED] = 1, [RBL_SOUND_STOLEN] = 3}, 4}),
         sizeof losses);
     rbl_reference_clear(&reference);
 }

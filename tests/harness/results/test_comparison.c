@@ -1,80 +1,62 @@
-// Stored times are made up here, so nothing depends on the machine's speed.
-
 #include "algorithms/core/random.h"
 #include "harness/results/budget.h"
 #include "harness/results/comparison.h"
 #include "harness/results/findings.h"
 #include "harness/results/reproduction.h"
-#include "tests/testing.h"
+#include "tests/harness/results/made_up.h"
 
-enum { ROWS = 8, MOST_REPEATS = 15 };
+enum { ROWS = 8 };
 
 typedef struct {
-    rbl_results results;
-    double samples[ROWS][RBL_NO_MEASURE * MOST_REPEATS];
-    char labels[ROWS][2];
-} made_up;
+    size_t repeats;
+    double factor;
+    size_t slowed;    // repeats in which the machine adds 70% to a time, and 40% to the yardstick
+    size_t preempted; // repeats that lose 120% of their time, which the yardstick does not see
+    const rbl_criteria *criteria;
+} conditions;
 
 // Row i takes about i + 1 ms, within 10%, and the first takes `factor` times that. The last two
 // are exact, and the others' errors fall as their times rise.
-static made_up *make_up(uint64_t seed, size_t repeats, double factor) {
-    static const uint32_t RUNS[MOST_REPEATS] = {0};
-    static char title[] = "a/b";
-    static char *no_stages[] = {NULL};
-    made_up *self = g_new0(made_up, 1);
+static rbl_results *make_up(uint64_t seed, conditions given) {
+    rbl_results *results = made_up_results();
+    rbl_group *group = made_up_case(results, "b", "", given.criteria);
     rbl_random random = rbl_random_stream(seed, 0);
-    const rbl_group group = {.id = title,
-                             .record = rbl_record_new(),
-                             .title = title,
-                             .rows = g_array_new(FALSE, FALSE, sizeof(rbl_row)),
-                             .stages = no_stages,
-                             .ranked_by = RBL_STEP_MS};
-    rbl_record_set_text(group.record, "error_metric", "error");
     for (size_t i = 0; i < ROWS; i++) {
-        self->labels[i][0] = (char)('a' + i);
-        rbl_row row = {rbl_record_new(),
-                       self->labels[i],
-                       .label = self->labels[i],
-                       .threads = 1,
-                       .exact = i >= ROWS - 2,
-                       .repeats = repeats,
-                       .runs = RUNS,
-                       .samples = self->samples[i]};
-        double *times = row.samples + RBL_STEP_MS * repeats;
-        for (size_t k = 0; k < repeats; k++) {
-            times[k] = (i ? (double)i + 1 : factor) * (1 + 0.1 * rbl_random_unit(&random));
+        double times[MOST_REPEATS];
+        double yardsticks[MOST_REPEATS];
+        double lost[MOST_REPEATS];
+        double disturbed[MOST_REPEATS];
+        for (size_t k = 0; k < given.repeats; k++) {
+            const double time =
+                (i ? (double)i + 1 : given.factor) * (1 + 0.1 * rbl_random_unit(&random));
+            disturbed[k] = k < given.preempted;
+            lost[k] = 1.2 * time * disturbed[k];
+            yardsticks[k] = k < given.slowed ? 1.4 : 1;
+            times[k] = time * (k < given.slowed ? 1.7 : 1) + lost[k];
         }
-        row.estimates[RBL_STEP_MS] = row.estimates[RBL_STEP_P99_MS] =
-            rbl_estimate_median(times, repeats);
-        rbl_record_set_array(row.record, "metrics/error", "m", RBL_F64, RBL_LIST(1),
-                             &(double){1.0 / ((double)i + 1)});
-        g_array_append_val(group.rows, row);
+        rbl_record *trial = made_up_trial((char[]){(char)('a' + i), 0}, 0.5 / ((double)i + 1),
+                                          times, given.repeats, 1);
+        rbl_record_set_number(trial, "exact", i >= ROWS - 2);
+        set_list(trial, "yardstick_ms", yardsticks, given.repeats);
+        set_list(trial, "lost_ms", lost, given.repeats);
+        set_list(trial, "disturbed", disturbed, given.repeats);
+        made_up_add(group, trial);
     }
-    self->results.run = group.record;
-    self->results.groups = g_array_new(FALSE, FALSE, sizeof(rbl_group));
-    g_array_append_val(self->results.groups, group);
-    return self;
+    rbl_group_finish(group);
+    return results;
 }
 
-static void made_up_free(made_up *self) {
-    const rbl_group *group = rbl_results_group(&self->results, 0);
-    for (guint i = 0; i < ROWS; i++) {
-        rbl_record_free(rbl_group_row(group, i)->record);
-    }
-    rbl_record_free(group->record);
-    g_array_unref(group->rows);
-    g_array_unref(self->results.groups);
-    g_free(self);
-}
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(made_up, made_up_free)
-
-static rbl_comparison compare(uint64_t seed, size_t repeats, double factor, double noise) {
-    g_autoptr(made_up) a = make_up(2 * seed, repeats, 1);
-    g_autoptr(made_up) b = make_up(2 * seed + 1, repeats, factor);
-    const rbl_comparison found =
-        rbl_compare(&a->results, &b->results, (rbl_comparing){NULL, noise});
+static rbl_comparison compare_under(uint64_t seed, conditions first, conditions second,
+                                    double noise) {
+    g_autoptr(rbl_results) a = make_up(2 * seed, first);
+    g_autoptr(rbl_results) b = make_up(2 * seed + 1, second);
+    const rbl_comparison found = rbl_compare(a, b, (rbl_comparing){NULL, noise});
     rbl_sheet_free(found.sheet);
     return found;
+}
+
+static rbl_comparison compare(uint64_t seed, size_t repeats, double factor, double noise) {
+    return compare_under(seed, (conditions){repeats, 1}, (conditions){repeats, factor}, noise);
 }
 
 // Half of the false alarms at 5% are "slower". With no correction there would be about 70.
@@ -98,72 +80,70 @@ static void a_slower_trial_is_caught_unless_it_is_within_the_noise(void **state)
     assert_int_equal(compare(1, 6, 9, 0.05).repeats_needed, 0);
 }
 
-// The machine slows the first `count` repeats of every trial by 70%, and the yardstick by 40%.
-static void disturb(const made_up *self, size_t count) {
-    for (guint i = 0; i < ROWS; i++) {
-        const rbl_row *row = rbl_group_row(rbl_results_group(&self->results, 0), i);
-        double yardsticks[MOST_REPEATS];
-        for (size_t k = 0; k < row->repeats; k++) {
-            yardsticks[k] = k < count ? 1.4 : 1;
-            row->samples[RBL_STEP_MS * row->repeats + k] *= k < count ? 1.7 : 1;
-        }
-        rbl_record_set_array(row->record, "yardstick_ms", "ms", RBL_F64, RBL_LIST(row->repeats),
-                             yardsticks);
-    }
-}
-
 static void a_busy_machine_is_not_taken_for_a_change(void **state) {
     (void)state;
     static const struct {
-        size_t disturbed[2];
-        double factor, worst_ratio;
+        conditions first, second;
+        double worst_ratio;
         uint32_t busy;
-    } CASES[] = {{{0, 15}, 1, 0, ROWS},
-                 {{0, 8}, 1, 0, 0},
-                 {{8, 0}, 1.2, 1.2, 0},
-                 {{15, 15}, 1.2, 1.2, 0},
-                 {{0, 15}, 2, 3.4, ROWS - 1}};
+    } CASES[] = {{{15, 1}, {15, 1, .slowed = 15}, 0, ROWS},
+                 {{15, 1}, {15, 1, .slowed = 8}, 0, 0},
+                 {{15, 1, .slowed = 8}, {15, 1.2}, 1.2, 0},
+                 {{15, 1, .slowed = 15}, {15, 1.2, .slowed = 15}, 1.2, 0},
+                 {{15, 1}, {15, 2, .slowed = 15}, 3.4, ROWS - 1},
+                 {{15, 1}, {15, 1, .preempted = 15}, 0, ROWS},
+                 {{15, 1, .preempted = 15}, {15, 1}, 0, ROWS},
+                 {{15, 1}, {15, 1.2, .preempted = 8}, 1.2, 0},
+                 {{15, 1}, {15, 2, .preempted = 15}, 4.4, ROWS - 1}};
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
-        g_autoptr(made_up) a = make_up(1, 15, 1);
-        g_autoptr(made_up) b = make_up(2, 15, CASES[i].factor);
-        disturb(a, CASES[i].disturbed[0]);
-        disturb(b, CASES[i].disturbed[1]);
-        const rbl_comparison found =
-            rbl_compare(&a->results, &b->results, (rbl_comparing){NULL, 0.05});
-        rbl_sheet_free(found.sheet);
+        const rbl_comparison found = compare_under(1, CASES[i].first, CASES[i].second, 0.05);
         assert_near(found.worst_ratio, CASES[i].worst_ratio, 0.15);
         assert_int_equal(found.busy, CASES[i].busy);
     }
 }
 
-static void a_reversed_ranking_is_noticed(void **state) {
+static void a_reversed_ranking_is_noticed_unless_the_machine_was_busy(void **state) {
     (void)state;
-    g_autoptr(made_up) stored = make_up(1, 5, 1);
+    g_autoptr(rbl_results) stored = make_up(1, (conditions){5, 1});
     static const struct {
-        double factor;
+        conditions again;
         const char *words;
-    } CASES[] = {{1.5, "8 of 8"}, {2, "8 of 8"}, {3.5, "5 of 8"}};
+    } CASES[] = {{{5, 1.5}, "8 of 8"},
+                 {{5, 2}, "8 of 8"},
+                 {{5, 3.5}, "5 of 8"},
+                 {{5, 3.5, .preempted = 5}, "not tested"}};
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
-        g_autoptr(made_up) again = make_up(2, 5, CASES[i].factor);
+        g_autoptr(rbl_results) again = make_up(2, CASES[i].again);
         uint32_t failures = 0;
-        g_autoptr(rbl_sheet) sheet =
-            rbl_reproduction_sheet(&stored->results, &again->results, &failures);
+        g_autoptr(rbl_sheet) sheet = rbl_reproduction_sheet(stored, again, &failures);
         assert_contains(sheet->notes->pdata[1], CASES[i].words);
     }
 }
 
 static void a_budget_buys_the_most_accurate_that_fits(void **state) {
     (void)state;
-    g_autoptr(made_up) made = make_up(1, 5, 1);
-    const rbl_group *group = rbl_results_group(&made->results, 0);
-    assert_null(rbl_group_best_within(group, 0.9));
-    assert_string_equal(rbl_group_best_within(group, 3.5)->label, "c");
-    assert_string_equal(rbl_group_best_within(group, 100)->label, "g");
-    g_autoptr(GPtrArray) findings = rbl_group_findings(group);
+    static const struct {
+        rbl_criteria criteria;
+        const char *label;
+    } CASES[] = {{{0.9}, "none"}, {{3.5}, "c"}, {{100}, "g"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        g_autoptr(rbl_results) made =
+            make_up(1, (conditions){5, 1, .criteria = &CASES[i].criteria});
+        const rbl_row *best = rbl_group_best_within_budget(rbl_results_group(made, 0));
+        assert_string_equal(best ? best->label : "none", CASES[i].label);
+    }
+}
+
+static void findings_give_the_error_beside_the_time(void **state) {
+    (void)state;
+    g_autoptr(rbl_results) made = make_up(1, (conditions){5, 1});
+    g_autoptr(GPtrArray) findings = rbl_group_findings(rbl_results_group(made, 0));
     assert_contains(findings->pdata[0],
-                    "The fastest exact algorithm is g: its median step takes 7.");
-    assert_contains(findings->pdata[1], "f has the least error, 0.167 m: its median step takes 6.");
-    assert_contains(findings->pdata[1], "times as fast as g.");
+                    "within the tolerances is a, with error 0.500 m: its worst");
+    assert_contains(findings->pdata[1],
+                    "The fastest exact algorithm is g: its worst step takes 7.");
+    assert_contains(findings->pdata[2], "is f, with error 0.0833 m: its worst step takes 6.");
+    assert_contains(findings->pdata[2], "times as fast as g.");
 }
 
 int main(void) {
@@ -171,7 +151,8 @@ int main(void) {
         cmocka_unit_test(false_alarms_are_as_rare_as_promised),
         cmocka_unit_test(a_slower_trial_is_caught_unless_it_is_within_the_noise),
         cmocka_unit_test(a_busy_machine_is_not_taken_for_a_change),
-        cmocka_unit_test(a_reversed_ranking_is_noticed),
+        cmocka_unit_test(a_reversed_ranking_is_noticed_unless_the_machine_was_busy),
+        cmocka_unit_test(findings_give_the_error_beside_the_time),
         cmocka_unit_test(a_budget_buys_the_most_accurate_that_fits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

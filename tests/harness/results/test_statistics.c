@@ -1,4 +1,3 @@
-#include "algorithms/core/random.h"
 #include "harness/results/statistics.h"
 #include "tests/testing.h"
 
@@ -17,48 +16,30 @@ static void medians_and_percentiles(void **state) {
     assert_near(rbl_percentile(values, 1, 99), 1, 0);
 }
 
-static void the_exact_bootstrap_matches_resampling(void **state) {
-    (void)state;
-    enum { RESAMPLES = 20000 };
-    static double medians[RESAMPLES];
-    static const size_t COUNTS[] = {3, 5, 9, 15, 31};
-    for (size_t c = 0; c < 5; c++) {
-        const size_t count = COUNTS[c];
-        rbl_random random = rbl_random_stream(count, 0);
-        double samples[31];
-        for (size_t i = 0; i < count; i++) {
-            samples[i] = rbl_random_unit(&random);
-        }
-        for (size_t r = 0; r < RESAMPLES; r++) {
-            double drawn[31];
-            for (size_t i = 0; i < count; i++) {
-                drawn[i] = samples[rbl_random_below(&random, count)];
-            }
-            rbl_sort(drawn, count);
-            medians[r] = drawn[count / 2];
-        }
-        rbl_sort(medians, RESAMPLES);
-        const rbl_estimate exact = rbl_estimate_median(samples, count);
-        assert_near(exact.low, medians[RESAMPLES / 40], 0);
-        assert_near(exact.high, medians[RESAMPLES - RESAMPLES / 40], 0);
-    }
-}
-
 static void ratios_are_paired_so_shared_drift_cancels(void **state) {
     (void)state;
-    const rbl_estimate ratio =
-        rbl_estimate_ratio((double[]){2, 20, 6, 200, 8}, (double[]){1, 10, 3, 100, 4}, 5);
+    double slow[] = {2, 20, 6, 200, 8};
+    double fast[] = {1, 10, 3, 100, 4};
+    const rbl_estimate ratio = rbl_estimate_ratio(&(rbl_samples){slow, slow, slow, 5},
+                                                  &(rbl_samples){fast, fast, fast, 5});
     assert_near(ratio.low, 2, 0);
     assert_near(ratio.high, 2, 0);
 }
 
-static void few_samples_give_their_range(void **state) {
+// From the binomial distribution: 1 - 2 P(X < low).
+static void a_median_has_the_narrowest_interval_that_reaches_95_percent(void **state) {
     (void)state;
-    const double samples[] = {1, 2, 3, 4, 5, 6, 7, 8};
-    for (size_t count = 2; count <= RBL_MOST_FOR_RANGE + 1; count++) {
-        assert_near(rbl_estimate_median(samples, count).low, count <= RBL_MOST_FOR_RANGE ? 1 : 2,
-                    0);
+    static const double CASES[][3] = {
+        {2, 1, 0.5},         {3, 1, 0.75},           {5, 1, 15.0 / 16},          {7, 1, 63.0 / 64},
+        {8, 1, 127.0 / 128}, {9, 2, 1 - 20.0 / 512}, {15, 4, 1 - 1152.0 / 32768}};
+    const double samples[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        const rbl_estimate found = rbl_estimate_median(samples, (size_t)CASES[i][0]);
+        assert_near(found.low, CASES[i][1], 0);
+        assert_near(found.high, CASES[i][0] + 1 - CASES[i][1], 0);
+        assert_near(found.coverage, CASES[i][2], 1e-12);
     }
+    assert_near(rbl_median_coverage(5000), 0.951, 0.001);
 }
 
 static void one_sample_has_no_interval(void **state) {
@@ -71,9 +52,8 @@ static void one_sample_has_no_interval(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(medians_and_percentiles),
-        cmocka_unit_test(the_exact_bootstrap_matches_resampling),
         cmocka_unit_test(ratios_are_paired_so_shared_drift_cancels),
-        cmocka_unit_test(few_samples_give_their_range),
+        cmocka_unit_test(a_median_has_the_narrowest_interval_that_reaches_95_percent),
         cmocka_unit_test(one_sample_has_no_interval),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

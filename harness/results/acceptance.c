@@ -1,0 +1,84 @@
+#include "harness/results/acceptance.h"
+
+#include "plots/sheet.h"
+#include "scenarios/number.h"
+
+#include <math.h>
+
+// NULL if the trial is within the tolerance.
+static char *describe_miss(const rbl_tolerance *tolerance, const rbl_row *row,
+                           const rbl_group *group) {
+    const double error = rbl_tolerance_error(tolerance, row->record);
+    const double bound = rbl_tolerance_bound(tolerance, row->record);
+    if (error <= bound || bound == INFINITY) {
+        return NULL;
+    }
+    if (!isnan(error) && !isnan(bound)) {
+        const bool look_alike = strcmp(rbl_round_off(error).text, rbl_round_off(bound).text) == 0;
+        const bool is_given = !tolerance->share_of;
+        return g_strdup_printf(
+            "%s %s%s is %sover %s", tolerance->metric, rbl_round_count(error).text,
+            tolerance->every_step ? " in its worst step" : "", look_alike ? "just " : "",
+            is_given ? rbl_number_write(bound).text : rbl_round_count(bound).text);
+    }
+
+    const char *lacking = isnan(error) ? tolerance->metric : tolerance->share_of;
+    const char *unit = NULL;
+    rbl_row_metric(row, lacking, &unit);
+    if (unit) {
+        return tolerance->where_measured ? NULL : g_strdup_printf("%s is empty", lacking);
+    }
+
+    // The results are older than the metric. An exact algorithm has matched the judge even so.
+    if (row->exact && !group->rules->never_exact) {
+        return NULL;
+    }
+    return g_strdup_printf("these results have no %s", lacking);
+}
+
+// NULL if it is within them all.
+static char *describe_misses(const rbl_row *row, const rbl_group *group) {
+    if (group->tolerances->len == 0 && !row->exact) {
+        return g_strdup("it is approximate, and its family sets no bound on its error");
+    }
+    g_autoptr(GString) all = g_string_new(NULL);
+    for (guint i = 0; i < group->tolerances->len; i++) {
+        g_autofree char *miss =
+            describe_miss(&g_array_index(group->tolerances, rbl_tolerance, i), row, group);
+        if (miss) {
+            g_string_append_printf(all, "%s%s", all->len > 0 ? "; " : "", miss);
+        }
+    }
+    return all->len > 0 ? g_strdup(all->str) : NULL;
+}
+
+static rbl_role role_of(const rbl_row *row, const rbl_group *group) {
+    if (!group->rules || !group->rules->role_of) {
+        return RBL_ROLE_CANDIDATE;
+    }
+    const rbl_role role = group->rules->role_of(group->record, row->record);
+    return role == RBL_ROLE_UNTESTED && row->exact && !row->plugin ? RBL_ROLE_CANDIDATE : role;
+}
+
+void rbl_row_assess(rbl_row *row, const rbl_group *group) {
+    static const char *const OBJECTIONS[] = {
+        [RBL_ROLE_BASELINE] = "it is a baseline, not a candidate",
+        [RBL_ROLE_CALIBRATED] = "it was fitted to this very problem",
+        [RBL_ROLE_UNTESTED] = "doing nothing would pass here too",
+    };
+    if (row->repeats == 0) {
+        return;
+    }
+    if (!group->gives_verdicts) {
+        row->objection = g_strdup("its family gives no verdict on accuracy");
+        return;
+    }
+    row->role = role_of(row, group);
+    row->objection = row->role == RBL_ROLE_BASELINE ? NULL : describe_misses(row, group);
+    if (row->objection && rbl_row_is_excused(row)) {
+        row->role = RBL_ROLE_CANDIDATE; // a miss needs no excuse
+    } else if (!row->objection) {
+        row->objection = g_strdup(OBJECTIONS[row->role]);
+    }
+    row->acceptable = !row->objection;
+}

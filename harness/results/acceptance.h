@@ -1,0 +1,25 @@
+// Whether a trial's outcome is good enough for its time to count.
+#ifndef RBL_HARNESS_RESULTS_ACCEPTANCE_H
+#define RBL_HARNESS_RESULTS_ACCEPTANCE_H
+
+#include "harness/results/group.h"
+
+// Sets its `role`, `acceptable` and `objection`.
+void rbl_row_assess(rbl_row *row, const rbl_group *group);
+
+// It is within the tolerances, but on a problem that cannot show whether it deserves to be.
+static inline bool rbl_row_is_excused(const rbl_row *row) {
+    return row->role == RBL_ROLE_CALIBRATED || row->role == RBL_ROLE_UNTESTED;
+}
+
+// Whether others may be measured against its time. In a family that gives no verdicts, a plug-in
+// may be fast because it does nothing.
+static inline bool rbl_row_sets_a_standard(const rbl_row *row, const rbl_group *group) {
+    return row->acceptable || (row->repeats > 0 && !group->gives_verdicts && !row->plugin);
+}
+
+// Why no trial of such a family is ranked.
+#define RBL_NO_VERDICT_NOTE \
+    "This family has no reference to measure an error against, so it gives times and no ranks."
+
+#endif

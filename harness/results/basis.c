@@ -1,0 +1,76 @@
+#include "harness/results/basis.h"
+
+#include <math.h>
+
+void rbl_basis_add(rbl_basis *basis, size_t samples) {
+    if (samples == 0) {
+        return;
+    }
+    basis->fewest = basis->most > 0 ? MIN(basis->fewest, samples) : samples;
+    if (samples > 1) {
+        const double coverage = rbl_median_coverage(samples);
+        basis->least_coverage = basis->most > 1 ? fmin(basis->least_coverage, coverage) : coverage;
+        basis->most_coverage = fmax(basis->most_coverage, coverage);
+    }
+    basis->most = MAX(basis->most, samples);
+}
+
+void rbl_basis_add_row(rbl_basis *basis, const rbl_row *row) {
+    rbl_basis_add(basis, row->repeats);
+    basis->trials += row->repeats > 0 ? 1 : 0;
+    basis->busy += row->busy ? 1 : 0;
+}
+
+static void add_group(rbl_basis *basis, const rbl_group *group) {
+    for (guint i = 0; i < group->rows->len; i++) {
+        rbl_basis_add_row(basis, rbl_group_row(group, i));
+    }
+}
+
+rbl_basis rbl_group_basis(const rbl_group *group) {
+    rbl_basis basis = {0};
+    add_group(&basis, group);
+    return basis;
+}
+
+rbl_basis rbl_results_basis(const rbl_results *results) {
+    rbl_basis basis = {0};
+    for (guint i = 0; i < results->groups->len; i++) {
+        add_group(&basis, rbl_results_group(results, i));
+    }
+    return basis;
+}
+
+// To the nearest half: 75, 87.5, 94.
+static double percent_of(double coverage) { return round(200 * coverage + 1e-6) / 2; }
+
+char *rbl_basis_describe(const rbl_basis *basis, const char *noun) {
+    if (basis->most == 0) {
+        return g_strdup("Nothing was timed.");
+    }
+    if (basis->most == 1) {
+        return g_strdup_printf("One %s, so there are no intervals.", noun);
+    }
+    const double least = percent_of(basis->least_coverage);
+    const double most = percent_of(basis->most_coverage);
+    if (basis->fewest == basis->most) {
+        return g_strdup_printf(basis->most <= RBL_MOST_FOR_RANGE
+                                   ? "Medians of %zu %ss, with their range (a %g%% interval)."
+                                   : "Medians of %zu %ss, with %g%% intervals.",
+                               basis->most, noun, least);
+    }
+    g_autofree char *coverage = least == most ? g_strdup_printf("%g%%", least)
+                                              : g_strdup_printf("%g%% to %g%%", least, most);
+    return g_strdup_printf("Medians of %zu to %zu %ss, with intervals of %s%s.", basis->fewest,
+                           basis->most, noun, coverage,
+                           basis->fewest == 1 ? "; a single one has none" : "");
+}
+
+char *rbl_basis_describe_busy(const rbl_basis *basis) {
+    if (basis->busy == 0) {
+        return NULL;
+    }
+    return g_strdup_printf(
+        "The machine was busy in %zu of %zu trials, so their times are in doubt.", basis->busy,
+        basis->trials);
+}

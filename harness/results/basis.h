@@ -1,0 +1,27 @@
+// What a table or a chart rests on, for its caption.
+#ifndef RBL_HARNESS_RESULTS_BASIS_H
+#define RBL_HARNESS_RESULTS_BASIS_H
+
+#include "harness/results/results.h"
+
+// Start from all zero.
+typedef struct {
+    size_t fewest, most; // samples behind a median
+    double least_coverage, most_coverage;
+    size_t trials, busy;
+} rbl_basis;
+
+// A median of that many samples. With none, it adds nothing.
+void rbl_basis_add(rbl_basis *basis, size_t samples);
+void rbl_basis_add_row(rbl_basis *basis, const rbl_row *row);
+
+rbl_basis rbl_group_basis(const rbl_group *group);
+rbl_basis rbl_results_basis(const rbl_results *results);
+
+// Such as "Medians of 5 repeats, with their range (a 94% interval)." `noun` is singular.
+char *rbl_basis_describe(const rbl_basis *basis, const char *noun);
+
+// A sentence, or NULL if no trial was busy.
+char *rbl_basis_describe_busy(const rbl_basis *basis);
+
+#endif

@@ -1,0 +1,117 @@
+#include "harness/results/contest.h"
+
+#include "harness/results/acceptance.h"
+
+#include <math.h>
+
+static void free_entrant(gpointer data) {
+    rbl_entrant *entrant = data;
+    g_free(entrant->name);
+    g_ptr_array_unref(entrant->rows);
+    g_free(entrant);
+}
+
+rbl_contest rbl_contest_new(void) {
+    return (rbl_contest){.entrants = g_ptr_array_new_with_free_func(free_entrant),
+                         .by_name = g_hash_table_new(g_str_hash, g_str_equal)};
+}
+
+void rbl_contest_clear(rbl_contest *contest) {
+    g_hash_table_unref(contest->by_name);
+    g_ptr_array_unref(contest->entrants);
+}
+
+void rbl_contest_enter(rbl_contest *contest, const char *name, guint case_index, rbl_row *row) {
+    rbl_entrant *entrant = g_hash_table_lookup(contest->by_name, name);
+    if (!entrant) {
+        entrant = g_new(rbl_entrant, 1);
+        *entrant = (rbl_entrant){.name = g_strdup(name), .any = row, .rows = g_ptr_array_new()};
+        g_ptr_array_add(contest->entrants, entrant);
+        g_hash_table_insert(contest->by_name, entrant->name, entrant);
+    }
+    contest->case_count = MAX(contest->case_count, case_index + 1);
+    g_ptr_array_set_size(entrant->rows, (gint)MAX(entrant->rows->len, case_index + 1));
+    entrant->rows->pdata[case_index] = row;
+}
+
+const rbl_row *rbl_entrant_timed(const rbl_entrant *entrant, guint case_index) {
+    const rbl_row *row = case_index < entrant->rows->len ? entrant->rows->pdata[case_index] : NULL;
+    return row && row->repeats > 0 ? row : NULL;
+}
+
+static bool passes(const rbl_entrant *entrant, guint case_index) {
+    const rbl_row *row = rbl_entrant_timed(entrant, case_index);
+    return row && row->acceptable;
+}
+
+uint32_t rbl_entrant_timed_count(const rbl_entrant *entrant) {
+    uint32_t count = 0;
+    for (guint i = 0; i < entrant->rows->len; i++) {
+        count += rbl_entrant_timed(entrant, i) ? 1 : 0;
+    }
+    return count;
+}
+
+uint32_t rbl_entrant_passes(const rbl_entrant *entrant) {
+    uint32_t count = 0;
+    for (guint i = 0; i < entrant->rows->len; i++) {
+        count += passes(entrant, i) ? 1 : 0;
+    }
+    return count;
+}
+
+static bool keeps_up_with(const rbl_entrant *entrant, const rbl_entrant *leader) {
+    for (guint i = 0; i < leader->rows->len; i++) {
+        const rbl_row *row = rbl_entrant_timed(entrant, i);
+        if (passes(leader, i) && !(row && (row->acceptable || rbl_row_is_excused(row)))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Of those that are not ranked, the ones with more passes come first. The sort is stable.
+static gint compare_entrants(gconstpointer a, gconstpointer b) {
+    const rbl_entrant *first = *(const rbl_entrant *const *)a;
+    const rbl_entrant *second = *(const rbl_entrant *const *)b;
+    if ((first->rank > 0) != (second->rank > 0)) {
+        return first->rank > 0 ? -1 : 1;
+    }
+    if (first->rank == 0) {
+        return (gint)rbl_entrant_passes(second) - (gint)rbl_entrant_passes(first);
+    }
+    const double one = fmin(first->score, INFINITY);
+    const double other = fmin(second->score, INFINITY);
+    return (one > other) - (one < other);
+}
+
+void rbl_contest_rank(rbl_contest *contest, rbl_tie_test ties, gconstpointer context) {
+    const rbl_entrant *leader = NULL;
+    uint32_t most = 0;
+    bool divided = false; // several have the most passes, but not in the same cases
+    for (guint i = 0; i < contest->entrants->len; i++) {
+        const rbl_entrant *entrant = rbl_contest_entrant(contest, i);
+        const uint32_t count = rbl_entrant_passes(entrant);
+        if (count > most) {
+            leader = entrant;
+            most = count;
+            divided = false;
+        } else if (leader && count == most && !keeps_up_with(entrant, leader)) {
+            divided = true;
+        }
+    }
+    for (guint i = 0; leader && !divided && i < contest->entrants->len; i++) {
+        rbl_entrant *entrant = rbl_contest_entrant(contest, i);
+        entrant->rank = rbl_entrant_passes(entrant) > 0 && keeps_up_with(entrant, leader) ? 1 : 0;
+    }
+    g_ptr_array_sort(contest->entrants, compare_entrants);
+    g_autoptr(GPtrArray) ranked = g_ptr_array_new();
+    for (guint i = 0; i < contest->entrants->len && rbl_contest_entrant(contest, i)->rank > 0;
+         i++) {
+        g_ptr_array_add(ranked, rbl_contest_entrant(contest, i));
+    }
+    g_autofree uint32_t *ranks = rbl_ranks_of(ranked, ties, context);
+    for (guint i = 0; i < ranked->len; i++) {
+        rbl_contest_entrant(contest, i)->rank = ranks[i];
+    }
+}

@@ -1,0 +1,44 @@
+// Algorithms set against each other over several cases: those of a family, or the seeds of one
+// scenario.
+#ifndef RBL_HARNESS_RESULTS_CONTEST_H
+#define RBL_HARNESS_RESULTS_CONTEST_H
+
+#include "harness/results/ranking.h"
+
+// One algorithm with one set of parameters.
+typedef struct {
+    char *name;
+    const rbl_row *any; // of its trials
+    GPtrArray *rows;    // of rbl_row, for each case; NULL where it has no trial
+    double score;       // a time, or a ratio of times: the less the better
+    uint32_t rank;      // 0 for none
+} rbl_entrant;
+
+typedef struct {
+    guint case_count;
+    GPtrArray *entrants; // of rbl_entrant
+    GHashTable *by_name;
+} rbl_contest;
+
+rbl_contest rbl_contest_new(void);
+void rbl_contest_clear(rbl_contest *contest);
+
+void rbl_contest_enter(rbl_contest *contest, const char *name, guint case_index, rbl_row *row);
+
+// Once the scores are set: ranks those who pass every case that the entrant with the most passes
+// does, and sorts them first. A case that cannot test an entrant is not held against it. If those
+// with the most passes have them in different cases, nobody is ranked.
+void rbl_contest_rank(rbl_contest *contest, rbl_tie_test ties, gconstpointer context);
+
+static inline rbl_entrant *rbl_contest_entrant(const rbl_contest *contest, guint index) {
+    return contest->entrants->pdata[index];
+}
+
+// Its trial of that case, if that was timed; or NULL.
+const rbl_row *rbl_entrant_timed(const rbl_entrant *entrant, guint case_index);
+
+// The cases in which it was timed, and those in which it is acceptable.
+uint32_t rbl_entrant_timed_count(const rbl_entrant *entrant);
+uint32_t rbl_entrant_passes(const rbl_entrant *entrant);
+
+#endif

@@ -1,0 +1,110 @@
+#include "harness/results/criteria.h"
+
+#include <math.h>
+
+static guint bound_count(const rbl_criteria *criteria) {
+    return criteria->max_errors ? criteria->max_errors->len : 0;
+}
+
+static const rbl_max_error *bound_at(const rbl_criteria *criteria, guint index) {
+    return &g_array_index(criteria->max_errors, rbl_max_error, index);
+}
+
+bool rbl_criteria_add_max_error(rbl_criteria *criteria, const char *text, GError **error) {
+    g_auto(GStrv) halves = g_strsplit(text, "=", 2);
+    if (g_strv_length(halves) != 2) {
+        return rbl_refuse(
+            error, "--max-error: '%.60s' has no value; write METRIC=VALUE, as in force_error=0.05",
+            text);
+    }
+    const rbl_key key = {g_strstrip(halves[0]), .type = RBL_KEY_REAL, .min = 0, .max = 1e300};
+    double most = INFINITY;
+    if (!rbl_same_name(g_strstrip(halves[1]), "none") &&
+        !rbl_key_parse_number(&key, halves[1], "--max-error", &most, error)) {
+        return false;
+    }
+    if (!criteria->max_errors) {
+        criteria->max_errors = g_array_new(FALSE, FALSE, sizeof(rbl_max_error));
+    }
+    const rbl_max_error bound = {g_strdup(key.name), most};
+    g_array_append_val(criteria->max_errors, bound);
+    return true;
+}
+
+static bool can_bind(const rbl_family *family, const rbl_metric *metric) {
+    return metric && metric->better == RBL_LOWER_IS_BETTER && rbl_family_gives_verdicts(family);
+}
+
+static bool check_bound(const char *name, const rbl_family *const *families, GError **error) {
+    g_autoptr(GPtrArray) errors = rbl_names_new();
+    const rbl_family *without_verdicts = NULL;
+    for (const rbl_family *const *family = families; *family; family++) {
+        if (can_bind(*family, rbl_family_metric(*family, name))) {
+            return true;
+        }
+        if (!rbl_family_gives_verdicts(*family) && rbl_family_metric(*family, name)) {
+            without_verdicts = *family;
+        }
+        for (size_t i = 0; i < (*family)->metric_count; i++) {
+            const rbl_metric *metric = &(*family)->metrics[i];
+            if (can_bind(*family, metric) &&
+                !g_ptr_array_find_with_equal_func(errors, metric->name, g_str_equal, NULL)) {
+                g_ptr_array_add(errors, g_strdup(metric->name));
+            }
+        }
+    }
+    if (without_verdicts || errors->len == 0) {
+        return rbl_refuse(error,
+                          "--max-error: %s gives no verdict on accuracy, so '%.60s' has no "
+                          "bound to set",
+                          without_verdicts ? without_verdicts->schema->family : "this family",
+                          name);
+    }
+    g_autofree char *hint = rbl_suggest_from(name, errors);
+    return rbl_refuse(error, "--max-error: no family here has an error called '%.60s'; %.400s",
+                      name, hint);
+}
+
+bool rbl_criteria_check(const rbl_criteria *criteria, const rbl_family *const *families,
+                        GError **error) {
+    bool fine = true;
+    for (guint i = 0; fine && i < bound_count(criteria); i++) {
+        fine = check_bound(bound_at(criteria, i)->metric, families, error);
+    }
+    return fine;
+}
+
+static void set_bound(GArray *tolerances, const char *metric, double most) {
+    for (guint i = 0; i < tolerances->len; i++) {
+        rbl_tolerance *known = &g_array_index(tolerances, rbl_tolerance, i);
+        if (strcmp(known->metric, metric) == 0) {
+            known->most = most;
+            known->share_of = NULL;
+            return;
+        }
+    }
+    const rbl_tolerance added = {.metric = metric, .most = most};
+    g_array_append_val(tolerances, added);
+}
+
+GArray *rbl_criteria_tolerances(const rbl_criteria *criteria, const rbl_family *family) {
+    GArray *tolerances = g_array_new(FALSE, FALSE, sizeof(rbl_tolerance));
+    if (!family) {
+        return tolerances;
+    }
+    g_array_append_vals(tolerances, family->tolerances, (guint)family->tolerance_count);
+    for (guint i = 0; i < bound_count(criteria); i++) {
+        const rbl_metric *metric = rbl_family_metric(family, bound_at(criteria, i)->metric);
+        if (can_bind(family, metric)) {
+            set_bound(tolerances, metric->name, bound_at(criteria, i)->most);
+        }
+    }
+    return tolerances;
+}
+
+void rbl_criteria_clear(rbl_criteria *criteria) {
+    for (guint i = 0; i < bound_count(criteria); i++) {
+        g_free(bound_at(criteria, i)->metric);
+    }
+    g_clear_pointer(&criteria->max_errors, g_array_unref);
+}

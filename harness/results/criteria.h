@@ -1,0 +1,35 @@
+// What a reader of results may choose, without measuring anything again.
+#ifndef RBL_HARNESS_RESULTS_CRITERIA_H
+#define RBL_HARNESS_RESULTS_CRITERIA_H
+
+#include "harness/family.h"
+
+#define RBL_FRAME_MS (1000.0 / 60)
+
+typedef struct {
+    char *metric;
+    double most; // infinite to lift the bound
+} rbl_max_error;
+
+// All zero stands for the defaults.
+typedef struct {
+    double budget_ms;     // in place of RBL_FRAME_MS
+    const char *baseline; // the algorithm that speed-ups are taken against
+    GArray *max_errors;   // of rbl_max_error
+} rbl_criteria;
+
+// `text` is METRIC=VALUE, as given to --max-error.
+bool rbl_criteria_add_max_error(rbl_criteria *criteria, const char *text, GError **error);
+
+// Each bound must be on an error of one of these families, which are NULL-terminated.
+bool rbl_criteria_check(const rbl_criteria *criteria, const rbl_family *const *families,
+                        GError **error);
+
+// Of rbl_tolerance: the family's, with the reader's in place of them or after them. It borrows from
+// both. `family` may be NULL.
+GArray *rbl_criteria_tolerances(const rbl_criteria *criteria, const rbl_family *family);
+
+void rbl_criteria_clear(rbl_criteria *criteria);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rbl_criteria, rbl_criteria_clear)
+
+#endif

@@ -1,0 +1,119 @@
+#include "harness/results/group.h"
+
+#include "harness/results/acceptance.h"
+#include "harness/results/ranking.h"
+
+char *rbl_case_title(const char *family, const char *scenario, const char *params) {
+    return g_strdup_printf("%s/%s%s%s", family, scenario, *params ? " " : "", params);
+}
+
+static rbl_own_measures own_measures_of(const rbl_record *record, const rbl_criteria *criteria) {
+    enum { MOST_STAGES = RBL_NO_MEASURE - RBL_MEASURE_COUNT - 1 };
+    g_auto(GStrv) stages = g_strsplit(rbl_record_text(record, "stages"), ",", MOST_STAGES);
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (char **stage = stages; *stage; stage++) {
+        g_strv_builder_add(names, *stage);
+    }
+    if (rbl_record_number(record, "paced") != 0) {
+        g_strv_builder_add(names, RBL_DRIFT_COLUMN);
+    }
+    return (rbl_own_measures){
+        .names = g_strv_builder_end(names),
+        .stage_count = g_strv_length(stages),
+        .budget_ms = criteria->budget_ms > 0 ? criteria->budget_ms : RBL_FRAME_MS,
+    };
+}
+
+static void clear_row(gpointer row) { rbl_row_clear(row); }
+
+rbl_group rbl_group_new(const char *id, rbl_record *record, const rbl_criteria *criteria) {
+    const rbl_family *rules = rbl_family_find(rbl_record_text(record, "family"));
+    if (rules) {
+        rbl_family_describe(rules, record);
+    }
+    rbl_group group = {
+        .id = g_strdup(id),
+        .record = record,
+        .family = rbl_record_text(record, "family"),
+        .scenario = rbl_record_text(record, "scenario"),
+        .params = rbl_record_text(record, "params"),
+        .rows = g_array_new(FALSE, FALSE, sizeof(rbl_row)),
+        .own = own_measures_of(record, criteria),
+        .rules = rules,
+        .gives_verdicts = !rules || rbl_family_gives_verdicts(rules),
+        .tolerances = rbl_criteria_tolerances(criteria, rules),
+        .criteria = criteria,
+    };
+    const rbl_measure ranked_by = rbl_group_measure(&group, rbl_record_text(record, "ranked_by"));
+    group.ranked_by = ranked_by <= RBL_TOTAL_MS ? ranked_by : RBL_STEP_MAX_MS;
+    group.title = rbl_case_title(group.family, group.scenario, group.params);
+    g_array_set_clear_func(group.rows, clear_row);
+    return group;
+}
+
+void rbl_group_clear(rbl_group *group) {
+    g_free(group->id);
+    rbl_record_free(group->record);
+    g_free(group->title);
+    g_strfreev(group->own.names);
+    g_array_unref(group->rows);
+    g_array_unref(group->tolerances);
+}
+
+// Options sort as numbers do, so that margin=4 comes before margin=16.
+static gint compare_rows(gconstpointer a, gconstpointer b) {
+    const rbl_row *first = a;
+    const rbl_row *second = b;
+    if (first->position != second->position) {
+        return first->position < second->position ? -1 : 1;
+    }
+    const gint order = strverscmp(first->params, second->params);
+    return order ? order : first->threads - second->threads;
+}
+
+void rbl_group_finish(rbl_group *group) {
+    g_array_sort(group->rows, compare_rows);
+    for (guint i = 0; i < group->rows->len; i++) {
+        rbl_row_assess(&g_array_index(group->rows, rbl_row, i), group);
+    }
+    rbl_group_rank(group);
+    group->baseline = rbl_group_choose_baseline(group);
+}
+
+rbl_measure rbl_group_measure(const rbl_group *group, const char *name) {
+    for (rbl_measure measure = 0; measure < RBL_MEASURE_COUNT; measure++) {
+        if (strcmp(name, rbl_measure_name(measure)) == 0) {
+            return measure;
+        }
+    }
+    for (guint i = 0; group->own.names && group->own.names[i]; i++) {
+        if (strcmp(name, group->own.names[i]) == 0) {
+            return RBL_MEASURE_COUNT + i;
+        }
+    }
+    return RBL_NO_MEASURE;
+}
+
+rbl_estimate rbl_row_column(const rbl_group *group, const rbl_row *row, const char *name) {
+    const rbl_measure measure = rbl_group_measure(group, name);
+    return measure < RBL_NO_MEASURE ? row->estimates[measure]
+                                    : rbl_estimate_point(rbl_row_metric(row, name, NULL));
+}
+
+rbl_estimate rbl_group_mean(const rbl_group *group, const char *metric, const double *values,
+                            size_t count) {
+    const rbl_metric *declared = group->rules ? rbl_family_metric(group->rules, metric) : NULL;
+    return declared && declared->yes_or_no ? rbl_estimate_proportion(values, count)
+                                           : rbl_estimate_mean(values, count);
+}
+
+int32_t rbl_group_fewest_threads(const rbl_group *group) {
+    int32_t fewest = 0;
+    for (guint i = 0; i < group->rows->len; i++) {
+        const rbl_row *row = rbl_group_row(group, i);
+        if (row->repeats > 0 && (fewest == 0 || row->threads < fewest)) {
+            fewest = row->threads;
+        }
+    }
+    return fewest;
+}

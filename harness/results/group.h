@@ -1,0 +1,52 @@
+// One stored case, with its trials by algorithm and then by threads.
+#ifndef RBL_HARNESS_RESULTS_GROUP_H
+#define RBL_HARNESS_RESULTS_GROUP_H
+
+#include "harness/results/criteria.h"
+#include "harness/results/row.h"
+
+// "family/scenario params": how tables name a case.
+char *rbl_case_title(const char *family, const char *scenario, const char *params);
+
+typedef struct {
+    char *id;
+    rbl_record *record;
+    const char *family, *scenario, *params;
+    char *title;  // "family/scenario params"
+    GArray *rows; // of rbl_row
+    rbl_own_measures own;
+
+    // Verdicts follow this build's rules, whichever build made the results.
+    const rbl_family *rules; // NULL if this build has no such family
+    bool gives_verdicts;
+    GArray *tolerances;      // of rbl_tolerance
+    rbl_measure ranked_by;   // a time; speed-ups are by it too
+    const rbl_row *baseline; // of the speed-ups; may be NULL
+    const rbl_criteria *criteria;
+} rbl_group;
+
+// It takes over the record, and borrows the criteria.
+rbl_group rbl_group_new(const char *id, rbl_record *record, const rbl_criteria *criteria);
+void rbl_group_clear(rbl_group *group);
+
+// Once all its rows are in: sorts them, and gives each its standing.
+void rbl_group_finish(rbl_group *group);
+
+static inline const rbl_row *rbl_group_row(const rbl_group *group, guint index) {
+    return &g_array_index(group->rows, rbl_row, index);
+}
+
+// RBL_NO_MEASURE if the case has none of that name.
+rbl_measure rbl_group_measure(const rbl_group *group, const char *name);
+
+// A measure, or a metric with no interval. NaN if the trial has no such column.
+rbl_estimate rbl_row_column(const rbl_group *group, const rbl_row *row, const char *name);
+
+// The mean of a metric's values on several seeds, with the interval that suits the metric.
+rbl_estimate rbl_group_mean(const rbl_group *group, const char *metric, const double *values,
+                            size_t count);
+
+// The fewest threads that any of its timed trials has. 0 if none was timed.
+int32_t rbl_group_fewest_threads(const rbl_group *group);
+
+#endif

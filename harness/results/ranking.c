@@ -1,0 +1,105 @@
+#include "harness/results/ranking.h"
+
+uint32_t *rbl_ranks_of(const GPtrArray *sorted, rbl_tie_test ties, gconstpointer context) {
+    uint32_t *ranks = g_new(uint32_t, sorted->len);
+    guint first = 0; // of the latest rank
+    for (guint i = 0; i < sorted->len; i++) {
+        for (guint k = first; k < i; k++) {
+            if (!ties(sorted->pdata[i], sorted->pdata[k], context)) {
+                first = i;
+                break;
+            }
+        }
+        ranks[i] = first + 1;
+    }
+    return ranks;
+}
+
+static bool rows_tie(gconstpointer first, gconstpointer second, gconstpointer group) {
+    return rbl_ratio_is_tie(rbl_row_ratio(first, second, ((const rbl_group *)group)->ranked_by));
+}
+
+// The sort is stable, so rows that are not acceptable keep their order.
+static gint compare_standing(gconstpointer a, gconstpointer b, gpointer measure) {
+    const rbl_row *first = *(const rbl_row *const *)a;
+    const rbl_row *second = *(const rbl_row *const *)b;
+    if (first->acceptable != second->acceptable) {
+        return first->acceptable ? -1 : 1;
+    }
+    if (!first->acceptable) {
+        return (first->repeats == 0) - (second->repeats == 0);
+    }
+    const double one = first->estimates[*(const rbl_measure *)measure].value;
+    const double other = second->estimates[*(const rbl_measure *)measure].value;
+    return (one > other) - (one < other);
+}
+
+GPtrArray *rbl_group_order(const rbl_group *group) {
+    GPtrArray *rows = g_ptr_array_sized_new(group->rows->len);
+    for (guint i = 0; i < group->rows->len; i++) {
+        g_ptr_array_add(rows, &g_array_index(group->rows, rbl_row, i));
+    }
+    rbl_measure measure = group->ranked_by;
+    g_ptr_array_sort_with_data(rows, compare_standing, &measure);
+    return rows;
+}
+
+void rbl_group_rank(rbl_group *group) {
+    g_autoptr(GPtrArray) rows = rbl_group_order(group);
+    guint acceptable = 0;
+    while (acceptable < rows->len && ((const rbl_row *)rows->pdata[acceptable])->acceptable) {
+        acceptable++;
+    }
+    g_ptr_array_set_size(rows, (gint)acceptable);
+    g_autofree uint32_t *ranks = rbl_ranks_of(rows, rows_tie, group);
+    for (guint i = 0; i < rows->len; i++) {
+        ((rbl_row *)rows->pdata[i])->rank = ranks[i];
+    }
+}
+
+uint32_t rbl_baseline_merit(const rbl_row *row, const rbl_group *group) {
+    enum { UNFIT, BUILT_IN, ACCEPTABLE, EXACT_PLUGIN, REFERENCE, INACCURATE_PEER, PEER };
+    const char *chosen = group->criteria->baseline;
+    if (row->repeats == 0 || (chosen && strcmp(row->algorithm, chosen) != 0)) {
+        return UNFIT;
+    }
+    if (row->peer && row->acceptable) {
+        return PEER;
+    }
+    if (row->peer && !row->plugin) {
+        return INACCURATE_PEER;
+    }
+    if (row->role == RBL_ROLE_BASELINE || (row->role == RBL_ROLE_REFERENCE && row->acceptable)) {
+        return REFERENCE;
+    }
+    if (row->exact && row->acceptable) {
+        return row->plugin ? EXACT_PLUGIN : REFERENCE;
+    }
+    if (row->acceptable) {
+        return ACCEPTABLE;
+    }
+    return chosen || !row->plugin ? BUILT_IN : UNFIT;
+}
+
+static bool is_better_baseline(const rbl_row *row, const rbl_row *best, const rbl_group *group) {
+    const uint32_t merit = rbl_baseline_merit(row, group);
+    const uint32_t best_merit = best ? rbl_baseline_merit(best, group) : 0;
+    if (merit != best_merit || !best) {
+        return merit > best_merit;
+    }
+    if (row->threads != best->threads) {
+        return row->threads < best->threads;
+    }
+    return row->peer &&
+           row->estimates[group->ranked_by].value < best->estimates[group->ranked_by].value;
+}
+
+const rbl_row *rbl_group_choose_baseline(const rbl_group *group) {
+    const rbl_row *best = NULL;
+    for (guint i = 0; i < group->rows->len; i++) {
+        if (is_better_baseline(rbl_group_row(group, i), best, group)) {
+            best = rbl_group_row(group, i);
+        }
+    }
+    return best;
+}

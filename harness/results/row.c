@@ -1,0 +1,173 @@
+#include "harness/results/row.h"
+
+#include <math.h>
+
+// With more than this share of its repeats disturbed, one more could move a trial's median.
+static const double BUSY_SHARE = 0.25;
+
+const char *rbl_measure_name(rbl_measure measure) {
+    static const char *const NAMES[RBL_MEASURE_COUNT] = {[RBL_SETUP_MS] = "setup_ms",
+                                                         [RBL_STEP_MS] = "step_ms",
+                                                         [RBL_STEP_P99_MS] = "step_p99_ms",
+                                                         [RBL_STEP_MAX_MS] = "step_max_ms",
+                                                         [RBL_TOTAL_MS] = "total_ms",
+                                                         [RBL_PEAK_MB] = "peak_mb",
+                                                         [RBL_FRAMES_OVER_BUDGET] =
+                                                             "frames_over_budget"};
+    return NAMES[measure];
+}
+
+// "bounded-box.margin=4" reads better as "bounded-box margin=4".
+char *rbl_trial_label(const char *algorithm, const char *params) {
+    g_autofree char *prefix = g_strconcat(" ", algorithm, ".", NULL);
+    GString *label = g_string_new(NULL);
+    g_string_printf(label, "%s%s%s", algorithm, *params ? " " : "", params);
+    g_string_replace(label, prefix, " ", 0);
+    return g_string_free(label, FALSE);
+}
+
+static double sum_of(const double *values, size_t count) {
+    double sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        sum += values[i];
+    }
+    return sum;
+}
+
+static void set_sample(rbl_row *row, rbl_measure measure, size_t repeat, double value) {
+    if (row->samples[measure].count == 0) {
+        row->samples[measure] = rbl_samples_new(row->repeats);
+    }
+    rbl_samples_set(&row->samples[measure], repeat, value);
+}
+
+static void sample_repeat(rbl_row *row, size_t repeat, double budget_ms) {
+    const double *times = row->step_ms + repeat * row->steps;
+    const double setup_ms = rbl_row_repeat_field(row, "setup_ms")[repeat];
+    double total_ms = setup_ms;
+    double overruns = 0;
+    for (size_t i = 0; i < row->steps; i++) {
+        total_ms += times[i];
+        overruns += times[i] > budget_ms ? 1 : 0;
+    }
+    set_sample(row, RBL_SETUP_MS, repeat, setup_ms);
+    set_sample(row, RBL_STEP_MS, repeat, rbl_estimate_median(times, row->steps).value);
+    set_sample(row, RBL_TOTAL_MS, repeat, total_ms);
+    set_sample(row, RBL_PEAK_MB, repeat, rbl_row_repeat_field(row, "peak_mb")[repeat]);
+    set_sample(row, RBL_FRAMES_OVER_BUDGET, repeat, overruns);
+}
+
+static void sample_stage(rbl_row *row, rbl_measure measure, const char *name) {
+    g_autofree char *path = g_strconcat(RBL_STAGES, name, NULL);
+    const rbl_field *field = rbl_record_find(row->record, path, RBL_F64, 2);
+    if (!field || field->shape.extent[0] < row->repeats || field->shape.extent[1] != row->steps) {
+        return;
+    }
+    const double *times = rbl_field_data(field);
+    for (size_t repeat = 0; repeat < row->repeats; repeat++) {
+        double mean = 0;
+        for (size_t step = 0; step < row->steps; step++) {
+            mean += times[repeat * row->steps + step] / (double)row->steps;
+        }
+        set_sample(row, measure, repeat, mean);
+    }
+}
+
+static void sample_drift(rbl_row *row, rbl_measure measure) {
+    const size_t third = row->steps / 3;
+    for (size_t repeat = 0; repeat < row->repeats; repeat++) {
+        const double *end = row->step_ms + (repeat + 1) * row->steps;
+        const double middle = sum_of(end - 2 * third, third);
+        set_sample(row, measure, repeat, middle > 0 ? sum_of(end - third, third) / middle : 1);
+    }
+}
+
+static void summarise(rbl_row *row, const rbl_own_measures *own) {
+    for (size_t repeat = 0; repeat < row->repeats; repeat++) {
+        sample_repeat(row, repeat, own->budget_ms);
+    }
+    g_auto(rbl_step_times) times = rbl_step_times_new(row->step_ms, row->repeats, row->steps);
+    row->samples[RBL_STEP_P99_MS] = rbl_step_percentile(&times, 99);
+    row->samples[RBL_STEP_MAX_MS] = rbl_step_percentile(&times, 100);
+    for (guint i = 0; i < own->stage_count; i++) {
+        sample_stage(row, RBL_MEASURE_COUNT + i, own->names[i]);
+    }
+    if (own->names[own->stage_count]) {
+        sample_drift(row, RBL_MEASURE_COUNT + own->stage_count);
+    }
+    for (rbl_measure measure = 0; measure < RBL_NO_MEASURE; measure++) {
+        row->estimates[measure] = rbl_estimate_samples(&row->samples[measure]);
+    }
+    row->estimates[RBL_FRAMES_OVER_BUDGET] = rbl_steps_over(&times, own->budget_ms);
+
+    const double *disturbed = rbl_row_repeat_field(row, "disturbed");
+    row->disturbed = disturbed ? (size_t)fmax(sum_of(disturbed, row->repeats), 0) : 0;
+    row->busy = (double)row->disturbed > BUSY_SHARE * (double)row->repeats;
+}
+
+static void find_times(rbl_row *row) {
+    const rbl_field *steps = rbl_record_find(row->record, "step_ms", RBL_F64, 2);
+    const rbl_field *setups = rbl_record_find(row->record, "setup_ms", RBL_F64, 1);
+    const rbl_field *peaks = rbl_record_find(row->record, "peak_mb", RBL_F64, 1);
+    const rbl_field *runs = rbl_record_find(row->record, "run", RBL_U32, 1);
+    if (row->verdict == RBL_VERDICT_OK && steps && setups && peaks && runs &&
+        steps->shape.extent[1] > 0) {
+        row->repeats = MIN(MIN(steps->shape.extent[0], setups->shape.extent[0]),
+                           MIN(peaks->shape.extent[0], runs->shape.extent[0]));
+        row->steps = steps->shape.extent[1];
+        row->step_ms = rbl_field_data(steps);
+        row->runs = rbl_field_data(runs);
+    }
+}
+
+rbl_row rbl_row_new(rbl_record *record, const rbl_own_measures *own) {
+    rbl_row row = {
+        .record = record,
+        .algorithm = rbl_record_text(record, "algorithm"),
+        .params = rbl_record_text(record, "params"),
+        .position = (size_t)fmin(fmax(rbl_record_number(record, "position"), 0), 1e6),
+        .threads = (int32_t)fmin(fmax(rbl_record_number(record, "threads"), 1), 1e6),
+        .exact = rbl_record_number(record, "exact") != 0,
+        .peer = rbl_record_number(record, "peer") != 0,
+        .plugin = *rbl_record_text(record, "plugin") != '\0',
+        .verdict = rbl_verdict_named(rbl_record_text(record, "status")),
+    };
+    row.label = rbl_trial_label(row.algorithm, row.params);
+    for (rbl_measure measure = 0; measure < RBL_NO_MEASURE; measure++) {
+        row.estimates[measure] = rbl_estimate_point(NAN);
+    }
+    find_times(&row);
+    if (row.repeats > 0) {
+        summarise(&row, own);
+    }
+    return row;
+}
+
+void rbl_row_clear(rbl_row *row) {
+    rbl_record_free(row->record);
+    g_free(row->label);
+    g_free(row->objection);
+    for (rbl_measure measure = 0; measure < RBL_NO_MEASURE; measure++) {
+        rbl_samples_clear(&row->samples[measure]);
+    }
+}
+
+double rbl_row_metric(const rbl_row *row, const char *name, const char **unit) {
+    g_autofree char *path = g_strconcat("metrics/", name, NULL);
+    const rbl_field *field = rbl_record_find(row->record, path, RBL_F64, 1);
+    if (field && unit) {
+        *unit = field->unit;
+    }
+    return rbl_trial_metric(row->record, name);
+}
+
+const double *rbl_row_repeat_field(const rbl_row *row, const char *name) {
+    const rbl_field *field = rbl_record_find(row->record, name, RBL_F64, 1);
+    return field && field->shape.extent[0] >= row->repeats ? rbl_field_data(field) : NULL;
+}
+
+rbl_ratio rbl_row_ratio(const rbl_row *of, const rbl_row *over, rbl_measure measure) {
+    const size_t pairs = MIN(of->repeats, over->repeats);
+    return (rbl_ratio){rbl_estimate_ratio(&of->samples[measure], &over->samples[measure]),
+                       pairs > 0 && memcmp(of->runs, over->runs, pairs * sizeof *of->runs) == 0};
+}

@@ -1,0 +1,88 @@
+// One stored trial, summarised: a row of a table.
+#ifndef RBL_HARNESS_RESULTS_ROW_H
+#define RBL_HARNESS_RESULTS_ROW_H
+
+#include "harness/results/step_times.h"
+#include "harness/tolerance.h"
+#include "harness/verdict.h"
+
+// What the repeats yield. The order is that of the table's columns.
+typedef enum {
+    RBL_SETUP_MS,
+    RBL_STEP_MS,
+    RBL_STEP_P99_MS,
+    RBL_STEP_MAX_MS,
+    RBL_TOTAL_MS,
+    RBL_PEAK_MB,
+    RBL_FRAMES_OVER_BUDGET,
+    RBL_MEASURE_COUNT,
+
+    // From RBL_MEASURE_COUNT on come the means of a family's own stages of a step, and then
+    // RBL_DRIFT_COLUMN if it is paced.
+    RBL_NO_MEASURE = RBL_MEASURE_COUNT + 13,
+} rbl_measure;
+
+// The last third's time over the middle third's.
+#define RBL_DRIFT_COLUMN "time_drift"
+
+const char *rbl_measure_name(rbl_measure measure);
+
+// "algorithm option=value": how tables name a trial.
+char *rbl_trial_label(const char *algorithm, const char *params);
+
+// Its strings belong to its record.
+typedef struct {
+    rbl_record *record;
+    const char *algorithm, *params;
+    char *label; // the algorithm, with any options that were set
+    size_t position;
+    int32_t threads;
+    bool exact, peer, plugin;
+    rbl_verdict verdict;
+
+    // Only `ok` trials have these.
+    size_t repeats, steps;
+    const double *step_ms; // repeats × steps
+    const uint32_t *runs;  // the run that made each repeat
+    rbl_samples samples[RBL_NO_MEASURE];
+    rbl_estimate estimates[RBL_NO_MEASURE];
+    size_t disturbed; // repeats that other work on the machine held up
+    bool busy;        // so many that its times are in doubt
+
+    // Its standing among the trials of its case: see acceptance.h and ranking.h.
+    rbl_role role;
+    bool acceptable;
+    char *objection; // why an `ok` trial is not acceptable; or NULL
+    uint32_t rank;   // 0 for none
+} rbl_row;
+
+// What a case adds to the measures that all have.
+typedef struct {
+    GStrv names; // its stages, and then RBL_DRIFT_COLUMN if it is paced
+    guint stage_count;
+    double budget_ms;
+} rbl_own_measures;
+
+// Takes over the record. `repeats` is 0 if the trial has no whole set of times.
+rbl_row rbl_row_new(rbl_record *record, const rbl_own_measures *own);
+void rbl_row_clear(rbl_row *row);
+
+// NaN if the trial has no such metric. `unit` may be NULL.
+double rbl_row_metric(const rbl_row *row, const char *name, const char **unit);
+
+// A stored number for each repeat, such as "lost_ms". NULL if the trial has none of that name.
+const double *rbl_row_repeat_field(const rbl_row *row, const char *name);
+
+typedef struct {
+    rbl_estimate estimate;
+    bool paired; // every pair was measured in one run
+} rbl_ratio;
+
+// `of` divided by `over`, repeat by repeat.
+rbl_ratio rbl_row_ratio(const rbl_row *of, const rbl_row *over, rbl_measure measure);
+
+static inline bool rbl_ratio_is_tie(rbl_ratio ratio) {
+    return rbl_estimate_holds(ratio.estimate, 1);
+}
+
+#endif

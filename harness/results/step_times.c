@@ -1,0 +1,93 @@
+#include "harness/results/step_times.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+rbl_step_times rbl_step_times_new(const double *times, size_t repeats, size_t steps) {
+    double *sorted = g_new(double, repeats *steps);
+    for (size_t step = 0; step < steps; step++) {
+        for (size_t repeat = 0; repeat < repeats; repeat++) {
+            sorted[step * repeats + repeat] = times[repeat * steps + step];
+        }
+        rbl_sort(sorted + step * repeats, repeats);
+    }
+    return (rbl_step_times){times, repeats, steps, sorted};
+}
+
+void rbl_step_times_clear(rbl_step_times *times) { g_clear_pointer(&times->sorted, g_free); }
+
+rbl_estimate rbl_step_time(const rbl_step_times *times, size_t step) {
+    return rbl_estimate_median(times->sorted + step * times->repeats, times->repeats);
+}
+
+static double time_at(const rbl_step_times *times, size_t repeat, size_t step) {
+    return times->times[repeat * times->steps + step];
+}
+
+typedef struct {
+    double median;
+    size_t step;
+} step_median;
+
+static int compare_medians(const void *a, const void *b) {
+    const step_median *first = a;
+    const step_median *second = b;
+    if (first->median != second->median) {
+        return first->median < second->median ? -1 : 1;
+    }
+    return (first->step > second->step) - (first->step < second->step);
+}
+
+static step_median *steps_in_order(const rbl_step_times *times) {
+    step_median *order = g_new(step_median, times->steps);
+    for (size_t step = 0; step < times->steps; step++) {
+        order[step] =
+            (step_median){rbl_median(times->sorted + step * times->repeats, times->repeats), step};
+    }
+    qsort(order, times->steps, sizeof *order, compare_medians);
+    return order;
+}
+
+// The place of the middle one of the steps up to `place` that noise could have put there: those
+// whose medians are no less than that step's least time.
+static size_t typical_rival(const rbl_step_times *times, const step_median *order, size_t place) {
+    const double least = times->sorted[order[place].step * times->repeats];
+    size_t first = place;
+    while (first > 0 && order[first - 1].median >= least) {
+        first--;
+    }
+    return (first + place) / 2;
+}
+
+// Noise has a say in which step is chosen. Among many like steps it picks one that was unlucky, so
+// that step's times are too high; and it may pick the wrong one of two, whose times are too low. So
+// each repeat's value is bracketed: from below by a typical rival, which was not unlucky, and from
+// above by the steps next in order.
+rbl_samples rbl_step_percentile(const rbl_step_times *times, size_t percent) {
+    const size_t place = MAX((times->steps * percent + 99) / 100, 1) - 1;
+    g_autofree step_median *order = steps_in_order(times);
+    const size_t chosen = order[place].step;
+    const size_t typical = order[typical_rival(times, order, place)].step;
+    const size_t below = order[place > 0 ? place - 1 : place].step;
+    const size_t above = order[MIN(place + 1, times->steps - 1)].step;
+    const rbl_samples samples = rbl_samples_new(times->repeats);
+    for (size_t repeat = 0; repeat < times->repeats; repeat++) {
+        const double value = time_at(times, repeat, chosen);
+        const double next = fmax(time_at(times, repeat, below), time_at(times, repeat, above));
+        samples.values[repeat] = value;
+        samples.lows[repeat] = fmin(value, time_at(times, repeat, typical));
+        samples.highs[repeat] = fmax(value, next);
+    }
+    return samples;
+}
+
+rbl_estimate rbl_steps_over(const rbl_step_times *times, double budget_ms) {
+    rbl_estimate over = {.coverage = NAN};
+    for (size_t step = 0; step < times->steps; step++) {
+        const rbl_estimate time = rbl_step_time(times, step);
+        over.value += time.value > budget_ms ? 1 : 0;
+        over.low += time.low > budget_ms ? 1 : 0;
+        over.high += time.high > budget_ms ? 1 : 0;
+    }
+    return times->repeats > 1 ? over : rbl_estimate_point(over.value);
+}

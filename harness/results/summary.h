@@ -1,0 +1,32 @@
+// Which algorithm is best in a family, over all its cases?
+#ifndef RBL_HARNESS_RESULTS_SUMMARY_H
+#define RBL_HARNESS_RESULTS_SUMMARY_H
+
+#include "harness/results/contest.h"
+#include "harness/results/results.h"
+
+// Each case enters at its fewest threads, so that ratios are thread for thread.
+typedef struct {
+    const rbl_group *first;
+    GPtrArray *cases; // of rbl_group
+    rbl_contest contest;
+    const rbl_entrant *baseline; // may be NULL
+    char *swept_key;             // likewise
+} rbl_summary;
+
+// Of rbl_summary, one for each family. It borrows the results.
+GPtrArray *rbl_summaries_of(const rbl_results *results);
+
+typedef struct {
+    rbl_estimate estimate;
+    uint32_t cases;
+} rbl_mean_ratio;
+
+// The geometric mean of its paired speed-ups over the baseline. It is over the cases that the
+// entrant passes or, if there are none, over all that it ran.
+rbl_mean_ratio rbl_summary_speedup(const rbl_summary *summary, const rbl_entrant *entrant);
+
+// The largest value of the family's error metric among its timed trials. NaN if one has none.
+double rbl_summary_worst_error(const rbl_summary *summary, const rbl_entrant *entrant);
+
+#endif

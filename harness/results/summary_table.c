@@ -1,0 +1,281 @@
+#include "harness/results/summary_table.h"
+
+#include "harness/results/acceptance.h"
+#include "harness/results/basis.h"
+#include "harness/results/chart_rows.h"
+#include "harness/results/exponent.h"
+
+#include <math.h>
+
+const char RBL_SUMMARY_NOTE[] =
+    "A speed-up is the geometric mean over the n scenarios that an algorithm passed, or over those "
+    "that it ran if it passed none. Only those that pass all that the best does are ranked.";
+
+static guint entrant_count(const rbl_summary *summary) { return summary->contest.entrants->len; }
+
+static double rank_of(const rbl_entrant *entrant) {
+    return entrant->rank > 0 ? (double)entrant->rank : NAN;
+}
+
+static uint32_t entered_count(const rbl_entrant *entrant) {
+    uint32_t count = 0;
+    for (guint i = 0; i < entrant->rows->len; i++) {
+        count += entrant->rows->pdata[i] ? 1 : 0;
+    }
+    return count;
+}
+
+static rbl_basis basis_of(const rbl_entrant *entrant, rbl_basis basis) {
+    for (guint i = 0; i < entrant->rows->len; i++) {
+        if (entrant->rows->pdata[i]) {
+            rbl_basis_add_row(&basis, entrant->rows->pdata[i]);
+        }
+    }
+    return basis;
+}
+
+// Why an entrant is not ranked, or has not passed all. The later ones weigh more.
+typedef enum {
+    NO_REMARK,
+    IS_REFERENCE,
+    UNTESTED,
+    CALIBRATED,
+    NOT_RUN,
+    INACCURATE,
+    IS_BASELINE,
+    FAILED,
+    REMARK_COUNT,
+} remark;
+
+static const char *const REMARKS[REMARK_COUNT] = {
+    [NO_REMARK] = "",
+    [IS_REFERENCE] = "The reference",
+    [UNTESTED] = "Not tested by some scenario",
+    [CALIBRATED] = "Fitted to some scenario",
+    [NOT_RUN] = "Skipped or not run in some scenario",
+    [INACCURATE] = "Outside a tolerance",
+    [IS_BASELINE] = "A baseline, not a candidate",
+    [FAILED] = "Failed",
+};
+
+static remark remark_on_trial(const rbl_row *row, bool has_verdicts) {
+    if (row && rbl_verdict_is_failure(row->verdict)) {
+        return FAILED;
+    }
+    if (!has_verdicts) {
+        return NO_REMARK;
+    }
+    if (!row || row->repeats == 0) {
+        return NOT_RUN;
+    }
+    switch (row->role) {
+    case RBL_ROLE_BASELINE:
+        return IS_BASELINE;
+    case RBL_ROLE_CALIBRATED:
+        return CALIBRATED;
+    case RBL_ROLE_UNTESTED:
+        return UNTESTED;
+    case RBL_ROLE_REFERENCE:
+        return row->acceptable ? IS_REFERENCE : INACCURATE;
+    default:
+        return row->acceptable ? NO_REMARK : INACCURATE;
+    }
+}
+
+static remark remark_on(const rbl_summary *summary, const rbl_entrant *entrant) {
+    remark gravest = NO_REMARK;
+    for (guint i = 0; i < summary->cases->len; i++) {
+        const rbl_row *row = i < entrant->rows->len ? entrant->rows->pdata[i] : NULL;
+        gravest = MAX(gravest, remark_on_trial(row, summary->first->gives_verdicts));
+    }
+    return gravest;
+}
+
+static void add_remarks(GPtrArray *notes, const rbl_summary *summary) {
+    for (remark kind = FAILED; kind > NO_REMARK; kind--) {
+        g_autoptr(GString) names = g_string_new(NULL);
+        for (guint i = 0; i < entrant_count(summary); i++) {
+            const rbl_entrant *entrant = rbl_contest_entrant(&summary->contest, i);
+            if (remark_on(summary, entrant) == kind) {
+                g_string_append_printf(names, "%s%s", names->len > 0 ? ", " : "", entrant->name);
+            }
+        }
+        if (names->len > 0) {
+            g_ptr_array_add(notes, g_strdup_printf("%s: %s.", REMARKS[kind], names->str));
+        }
+    }
+}
+
+// The reference's error against itself says nothing.
+static double error_of(const rbl_summary *summary, const rbl_entrant *entrant) {
+    const double error = rbl_summary_worst_error(summary, entrant);
+    const bool is_standard =
+        entrant->any->role == RBL_ROLE_REFERENCE || entrant->any->role == RBL_ROLE_BASELINE;
+    return is_standard && error == 0 ? NAN : error;
+}
+
+static char *show_speedup(const rbl_summary *summary, const rbl_entrant *entrant) {
+    const rbl_mean_ratio speedup = rbl_summary_speedup(summary, entrant);
+    if (entrant == summary->baseline || speedup.cases == 0) {
+        return g_strdup(entrant == summary->baseline ? "baseline" : "");
+    }
+    g_autofree char *ratio = rbl_ratio_show(speedup.estimate);
+    return summary->cases->len > 1 ? g_strdup_printf("%s n=%u", ratio, speedup.cases)
+                                   : g_steal_pointer(&ratio);
+}
+
+static char *caption_of(const rbl_summary *summary) {
+    int32_t fewest = INT32_MAX;
+    int32_t most = 0;
+    for (guint i = 0; i < summary->cases->len; i++) {
+        const int32_t threads = rbl_group_fewest_threads(summary->cases->pdata[i]);
+        fewest = threads > 0 ? MIN(fewest, threads) : fewest;
+        most = MAX(most, threads);
+    }
+    GString *caption = g_string_new(NULL);
+    g_string_printf(caption, "%u scenario%s, by the %s", summary->cases->len,
+                    summary->cases->len == 1 ? "" : "s",
+                    rbl_measure_words(summary->first->ranked_by));
+    if (fewest == most) {
+        g_string_append_printf(caption, ", on %d thread%s", most, most == 1 ? "" : "s");
+    } else if (most > 0) {
+        g_string_append(caption, ", each on its fewest threads");
+    }
+    return g_string_free(caption, FALSE);
+}
+
+static void add_headings(rbl_sheet *sheet, const rbl_summary *summary) {
+    const bool has_verdicts = summary->first->gives_verdicts;
+    g_autofree char *speedup = g_strconcat(
+        "speed-up over ", summary->baseline ? summary->baseline->name : "nothing", NULL);
+    g_autofree char *error =
+        g_strconcat("worst ", rbl_record_text(summary->first->record, "error_metric"), NULL);
+    rbl_sheet_add_column(sheet, "rank", (rbl_column){.folds = !has_verdicts});
+    rbl_sheet_add_column(sheet, "algorithm", RBL_NAME_COLUMN);
+    rbl_sheet_add_column(sheet, has_verdicts ? "passed" : "ran", RBL_NUMBER_COLUMN);
+    rbl_sheet_add_column(sheet, speedup,
+                         (rbl_column){.flush_left = true, .folds = !summary->baseline});
+    if (has_verdicts) {
+        rbl_sheet_add_column(sheet, error, RBL_NUMBER_COLUMN);
+    }
+    if (summary->swept_key) {
+        rbl_sheet_add_column(sheet, "growth", RBL_NUMBER_COLUMN);
+    }
+}
+
+static void add_row(rbl_sheet *sheet, const rbl_summary *summary, const rbl_entrant *entrant) {
+    const bool has_verdicts = summary->first->gives_verdicts;
+    rbl_sheet_add_count(sheet, rank_of(entrant));
+    rbl_sheet_take(sheet, g_strdup(entrant->name));
+    rbl_sheet_take(sheet, g_strdup_printf("%u/%u",
+                                          has_verdicts ? rbl_entrant_passes(entrant)
+                                                       : rbl_entrant_timed_count(entrant),
+                                          entered_count(entrant)));
+    rbl_sheet_take(sheet, show_speedup(summary, entrant));
+    if (has_verdicts) {
+        rbl_sheet_add_count(sheet, error_of(summary, entrant));
+    }
+    if (summary->swept_key) {
+        const double exponent = rbl_growth_exponent(summary->cases, entrant, summary->swept_key);
+        rbl_sheet_take(sheet, isnan(exponent) ? g_strdup("") : g_strdup_printf("%.2f", exponent));
+    }
+}
+
+rbl_sheet *rbl_summary_sheet(const rbl_summary *summary) {
+    g_autofree char *title = g_strconcat("Summary of ", summary->first->family, NULL);
+    g_autofree char *caption = caption_of(summary);
+    rbl_sheet *sheet = rbl_sheet_new(title, caption);
+    add_headings(sheet, summary);
+    rbl_basis basis = {0};
+    for (guint i = 0; i < entrant_count(summary); i++) {
+        add_row(sheet, summary, rbl_contest_entrant(&summary->contest, i));
+        basis = basis_of(rbl_contest_entrant(&summary->contest, i), basis);
+    }
+    add_remarks(sheet->notes, summary);
+    if (!summary->first->gives_verdicts) {
+        g_ptr_array_add(sheet->notes, g_strdup(RBL_NO_VERDICT_NOTE));
+    }
+    if (basis.busy > 0) {
+        g_ptr_array_add(sheet->notes, rbl_basis_describe_busy(&basis));
+    }
+    GString *note = g_string_new(NULL);
+    g_autofree char *intervals = rbl_basis_describe(&basis, "repeat");
+    g_string_append(note, intervals);
+    if (summary->swept_key) {
+        g_string_append_printf(note, " Growth is the power of %s.", summary->swept_key);
+    }
+    g_ptr_array_add(sheet->notes, g_string_free(note, FALSE));
+    return sheet;
+}
+
+static void add_data_row(rbl_sheet *sheet, const rbl_summary *summary, const rbl_entrant *entrant) {
+    const rbl_mean_ratio speedup = rbl_summary_speedup(summary, entrant);
+    rbl_sheet_take(sheet, g_strdup(summary->first->family));
+    rbl_sheet_take(sheet, g_strdup(entrant->name));
+    rbl_sheet_add_count(sheet, rank_of(entrant));
+    rbl_sheet_add_count(sheet, entered_count(entrant));
+    rbl_sheet_add_count(sheet, rbl_entrant_passes(entrant));
+    rbl_sheet_take(sheet, g_strdup(rbl_measure_name(summary->first->ranked_by)));
+    rbl_sheet_take(sheet, g_strdup(summary->baseline ? summary->baseline->name : ""));
+    rbl_sheet_add_number(sheet, speedup.estimate.value);
+    rbl_sheet_add_number(sheet, speedup.estimate.low);
+    rbl_sheet_add_number(sheet, speedup.estimate.high);
+    rbl_sheet_add_number(sheet, speedup.estimate.coverage);
+    rbl_sheet_add_count(sheet, speedup.cases);
+    rbl_sheet_take(sheet, g_strdup(rbl_record_text(summary->first->record, "error_metric")));
+    rbl_sheet_add_number(sheet, rbl_summary_worst_error(summary, entrant));
+    rbl_sheet_take(sheet, g_strdup(summary->swept_key ? summary->swept_key : ""));
+    rbl_sheet_add_number(sheet, rbl_growth_exponent(summary->cases, entrant, summary->swept_key));
+    rbl_sheet_add_count(sheet, basis_of(entrant, (rbl_basis){0}).busy > 0);
+    rbl_sheet_take(sheet, g_strdup(REMARKS[remark_on(summary, entrant)]));
+}
+
+static void write_data(const GPtrArray *summaries, rbl_table_format format, FILE *out) {
+    static const char *const HEADINGS[] = {"family",
+                                           "algorithm",
+                                           "rank",
+                                           "scenarios",
+                                           "passed",
+                                           "ranked_by",
+                                           "baseline",
+                                           "speedup",
+                                           "speedup_low",
+                                           "speedup_high",
+                                           "speedup_coverage",
+                                           "speedup_scenarios",
+                                           "error_metric",
+                                           "worst_error",
+                                           "growth_key",
+                                           "growth_exponent",
+                                           "busy",
+                                           "remark"};
+    g_autoptr(rbl_sheet) sheet = rbl_sheet_new("", "");
+    for (size_t i = 0; i < G_N_ELEMENTS(HEADINGS); i++) {
+        rbl_sheet_add_column(sheet, HEADINGS[i], RBL_TEXT_COLUMN);
+    }
+    for (guint i = 0; i < summaries->len; i++) {
+        const rbl_summary *summary = summaries->pdata[i];
+        for (guint k = 0; k < entrant_count(summary); k++) {
+            add_data_row(sheet, summary, rbl_contest_entrant(&summary->contest, k));
+        }
+    }
+    rbl_table_write_sheet(sheet, format, out);
+}
+
+void rbl_summary_write(const rbl_results *results, rbl_table_format format, FILE *out) {
+    g_autoptr(GPtrArray) summaries = rbl_summaries_of(results);
+    if (rbl_table_is_data(format)) {
+        write_data(summaries, format, out);
+        return;
+    }
+    bool any_mean = false;
+    for (guint i = 0; i < summaries->len; i++) {
+        const rbl_summary *summary = summaries->pdata[i];
+        g_autoptr(rbl_sheet) sheet = rbl_summary_sheet(summary);
+        rbl_sheet_write(sheet, rbl_markup_of(format), out);
+        any_mean = any_mean || summary->cases->len > 1;
+    }
+    if (any_mean) {
+        rbl_markup_write_note(RBL_SUMMARY_NOTE, rbl_markup_of(format), out);
+    }
+}

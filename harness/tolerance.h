@@ -1,0 +1,39 @@
+// What a family asks of an outcome before it lets the time count. docs/verdicts.md has the rules.
+#ifndef RBL_HARNESS_TOLERANCE_H
+#define RBL_HARNESS_TOLERANCE_H
+
+#include "harness/store/record.h"
+
+// A trial is within it if metric <= most + share * share_of. An empty metric is not within it.
+typedef struct {
+    const char *metric;
+    double most;
+    double share;
+    const char *share_of; // another metric of the same trial; or NULL
+    bool every_step;      // it binds the metric's worst step, whatever the table shows
+    bool where_measured;  // only some scenarios have the metric, and the others are not bound
+} rbl_tolerance;
+
+// What a trial's error can show.
+typedef enum {
+    RBL_ROLE_CANDIDATE,
+    RBL_ROLE_REFERENCE,  // errors are measured against it: it is ranked, but not praised for them
+    RBL_ROLE_BASELINE,   // it leaves the family's problem unsolved, to show what that costs
+    RBL_ROLE_CALIBRATED, // it was fitted to this very problem
+    RBL_ROLE_UNTESTED,   // doing nothing would pass too; this spares the exact built-in ones
+} rbl_role;
+
+// Of a stored trial. NaN if it has no such metric.
+double rbl_trial_metric(const rbl_record *trial, const char *name);
+
+// Whether a stored trial is of the built-in algorithm of that name.
+bool rbl_trial_is_built_in(const rbl_record *trial, const char *algorithm);
+
+// The two sides of a tolerance, for a stored trial.
+double rbl_tolerance_error(const rbl_tolerance *tolerance, const rbl_record *trial);
+double rbl_tolerance_bound(const rbl_tolerance *tolerance, const rbl_record *trial);
+
+// Such as "spectral_floor + 1".
+char *rbl_tolerance_show(const rbl_tolerance *tolerance);
+
+#endif

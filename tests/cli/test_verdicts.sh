@@ -1,0 +1,213 @@
+#!/usr/bin/env bash
+# Doing nothing must never win: ranks, recommendations and baselines, from the command line.
+# shellcheck disable=SC2317 # run_tests finds the functions by name
+# shellcheck source=tests/cli/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+ONCE=(-r 1 -t 1 --no-figures)
+
+# usage: build_idle FAMILY [FLAG...]. Makes idle.so, and liar.so, which claims to be exact.
+build_idle() {
+    cp "$TOP/tests/plugins/idle.c" idle.c
+    cp idle.c liar.c
+    build_plugin idle.c -DFAMILY="$1" "${@:2}"
+    build_plugin liar.c -DFAMILY="$1" -DEXACT=true "${@:2}"
+}
+
+# usage: never_wins DIR. Both claim to be peers, which would make either the baseline.
+never_wins() {
+    local cheats='map(select(.algorithm | IN("idle", "liar")))'
+    same "$(query "$1" "$cheats | all(.rank == null and .acceptable == 0)")" true
+    same "$(query "$1" 'all(.baseline | IN("idle", "liar") | not)')" true
+    same "$(query "$1" "$cheats | all(.rank == null and .passed == 0)" --summary)" true
+    same "$(query "$1" 'all(.baseline | IN("idle", "liar") | not)' --summary)" true
+    exits 0 rubble table "$1" --budget 1e6
+    lacks out idle
+    lacks out liar
+    exits 0 rubble report "$1" --figures threads -o report.html
+    ! grep -E ' is (idle|liar)' report.html || fail "a finding praises a cheat"
+}
+
+# usage: cheats_lose STATUSES RIVAL SCENARIO... The rival must win, and alone they win nothing.
+cheats_lose() {
+    local plugins=(--plugin idle.so) names=idle
+    build_idle "${3%%/*}"
+    if [[ $1 == *refused ]]; then
+        refuses "liar.so: it says .exact = true, but a problem of ${3%%/*} has no one right answer" \
+            run "${@:3}" --plugin liar.so
+    else
+        plugins+=(--plugin liar.so) names+=,liar
+    fi
+    rubble run "${@:3}" "${plugins[@]}" -a "$2,$names" "${ONCE[@]}" -o r >table 2>err || true
+    same "$(query r 'map(.status) | join(" ")')" "ok ${1% refused}"
+    never_wins r
+    rubble run "${@:3}" "${plugins[@]}" -a "$names" "${ONCE[@]}" -o alone >/dev/null 2>&1 || true
+    never_wins alone
+}
+
+rival_wins() {
+    same "$(query r '.[0] | [.rank, .acceptable]')" "[1,1]"
+    same "$(query r '.[0].algorithm' --budget 1e6)" "$1"
+}
+
+test_voxel_ranks_no_cheat() {
+    cheats_lose "ok wrong" flood voxel/bridge --set size=32
+    rival_wins flood
+    holds table "idle is not ranked: missed_voxels 427 in its worst step is over 0."
+
+    # Nothing falls in the first hit, so both are right, and that proves nothing.
+    exits 0 rubble run voxel/bridge --set size=32 --set steps=1 --plugin idle.so --plugin liar.so \
+        -a flood,idle,liar "${ONCE[@]}" -o quiet
+    never_wins quiet
+    same "$(query quiet 'map(.rank)')" "[1,null,null]"
+}
+
+test_voronoi_ranks_no_cheat() {
+    cheats_lose "ok wrong" clip voronoi/impact --set sites.count=60
+    rival_wins clip
+    same "$(query r '.[1].cells_merged * 60 | round')" 59
+}
+
+test_a_pattern_is_not_ranked_on_the_fracture_that_it_was_baked_from() {
+    exits 0 rubble run voronoi/impact -a baked --set sites.count=60 "${ONCE[@]}" -o r
+    same "$(query r '.[0] | [.misplaced, .cells_merged, .rehearsed, .acceptable]')" "[0,0,1,0]"
+    holds out "baked is not ranked: it was fitted to this very problem."
+}
+
+test_stress_ranks_no_cheat() {
+    cheats_lose "ok wrong" multigrid stress/load-bearing-wall
+    rival_wins multigrid
+    holds table "idle is not ranked: force_error 1 is over 0.01."
+}
+
+test_cluster_ranks_no_cheat() {
+    cheats_lose "ok refused" multilevel cluster/block --set leaves=600
+    rival_wins multilevel
+    same "$(query r '.[1].cut < .[0].cut')" true
+    holds table "idle is not ranked: imbalance"
+}
+
+test_audio_ranks_no_cheat() {
+    cheats_lose "ok wrong" virtual audio/thrown-props --set count=30
+    rival_wins virtual
+    holds table "liar: it claims to be exact, but 90 of the 90 sounds were not heard whole"
+}
+
+test_demolition_ranks_nothing() {
+    pkg-config --exists bullet && [[ " ${WITHOUT:-} " != *" bullet "* ]] || skip "Bullet is not built"
+    cheats_lose "ok refused" joints demolition/wall --set steps=40
+    same "$(query r 'map([.rank, .acceptable])')" "[[null,0],[null,0]]"
+    same "$(query r '.[0] | [.algorithm, .error_metric, .remark]' --budget 1e6)" '["","","no verdict on accuracy"]'
+    refuses "demolition gives no verdict on accuracy" table r --max-error mass_error=1
+}
+
+test_route_ranks_no_cheat() {
+    cheats_lose "wrong wrong" flow-field route/last-path
+    rival_wins flow-field
+
+    # Its distances are right, and so are its first few moves, but it never arrives.
+    build_idle route -DDAWDLE
+    exits 0 rubble run route/last-path --plugin idle.so -a idle "${ONCE[@]}" -o dawdles
+    same "$(query dawdles '.[0].distance_error > 10')" true
+    never_wins dawdles
+}
+
+test_crumple_ranks_no_cheat() {
+    cheats_lose "wrong refused" fem crumple/pole --set steps=5 --set film.frames=0
+    rival_wins fem
+}
+
+test_neither_the_reference_nor_a_calibration_is_praised() {
+    exits 0 rubble run crumple/wall -a fem,xpbd --set steps=10 --set film.frames=0 "${ONCE[@]}" -o r
+    same "$(query r '.[1] | [.crush_error < 0.1, .acceptable, .unranked_because]')" \
+        '[true,0,"it was fitted to this very problem"]'
+    exits 0 rubble report r --figures threads -o report.html
+    holds report.html "is fem, the reference"
+    lacks report.html "with crush_error"
+}
+
+test_baselines_are_not_candidates() {
+    exits 0 rubble run cluster/block --set leaves=600 -a flat,multilevel "${ONCE[@]}" -o r
+    exits 0 rubble run audio/thrown-props --set count=30 -a unlimited,virtual "${ONCE[@]}" -o r
+    same "$(query r 'map([.baseline, .rank])')" '[["flat",null],["flat",1],["unlimited",null],["unlimited",1]]'
+    same "$(query r 'map(.algorithm)' --budget 1e6)" '["multilevel","virtual"]'
+}
+
+test_a_tolerance_can_be_changed_added_or_lifted() {
+    exits 0 rubble run stress/load-bearing-wall -a multigrid,load-path,impulse "${ONCE[@]}" -o r
+    local passed='map(select(.acceptable == 1) | .algorithm) | join(" ")'
+    same "$(query r "$passed")" multigrid
+    same "$(query r "$passed" --max-error force_error=1.5)" "impulse multigrid"
+    same "$(query r "$passed" --max-error Force_Error=none)" "load-path impulse multigrid"
+    same "$(query r "$passed" --max-error force_error=none --max-error unconverged=0)" "load-path multigrid"
+    same "$(query r 'map(.acceptable)' --max-error force_error=0)" "[0,0,0]"
+    refuses "no family here has an error called 'force_eror'; did you mean 'force_error'?" table r --max-error force_eror=1
+    refuses "no family here has an error called 'chunks'" plot r --max-error chunks=1
+    refuses "'0.1' has no value" table r --max-error 0.1
+    refuses "force_error" table r --max-error force_error=-1
+    refuses "no family here has an error called 'force_error'" run voxel --max-error force_error=1
+}
+
+test_a_budget_binds_the_worst_step_however_many_are_idle() {
+    exits 0 rubble run stress/load-bearing-wall -a multigrid,jacobi-cg,load-path --set steps=1200 "${ONCE[@]}" -o r
+    local least
+    least=$(query r 'map(select(.acceptable == 1) | .step_max_ms) | min')
+    same "$(query r "all(.step_p99_ms < $least / 2)")" true
+    same "$(query r '.[0].step_max_ms' --budget "$least")" "$least"
+    least=$(ask "$least * 0.999" <<<0)
+    same "$(query r '.[0] | [.algorithm, (.remark | startswith("none fits"))]' --budget "$least")" '["",true]'
+    same "$(query r 'map(select(.acceptable == 1)) | all(.frames_over_budget >= 1)' --budget "$least" --each-trial)" true
+    same "$(query r 'map(.frames_over_budget)' --budget 1e6 --each-trial)" "[0,0,0]"
+    exits 0 rubble plot r --budget 2.5 -f svg -o charts
+    holds charts/*-time.gp "set arrow from 2.5,"
+    holds charts/*-steps.gp "2.5 ms budget"
+    holds charts/*-error.gp "load-path (unranked)"
+}
+
+test_each_caption_describes_its_own_trials() {
+    exits 0 rubble run voxel/ring -a flood --set size=32 -r 2 -t 1 --no-figures -o r
+    exits 0 rubble run voxel/bridge -a flood --set size=32 -r 9 -t 1 --no-figures -o r
+    same "$(query r 'map(.coverage * 256 | round)')" "[128,246]"
+    exits 0 rubble plot r -f svg -o charts
+    holds charts/*ring*-time.gp "Medians of 2 repeats, with their range (a 50% interval)."
+    holds charts/*bridge*-time.gp "Medians of 9 repeats, with 96% intervals."
+    exits 0 rubble table r
+    same "$(grep -c -e '2 repeats.*50%' -e '9 repeats.*96%' out)" 2
+}
+
+test_a_run_ends_with_its_summary_and_every_table_fits_a_terminal() {
+    exits 0 rubble run voxel/city voxel/bridge --set size=32,64 --set steps=12 --set seed=1,2 \
+        -a flood,bit-runs,bounded-box --set bounded-box.margin=1,40 -r 2 --no-figures -o r
+    same "$(grep -E '^[A-Za-z]+[ /]' out | grep -v '^A speed-up' | tail -n 1)" "Summary of voxel: 8 scenarios, by the worst step, on 1 thread"
+    same "$(query r 'map(select(.algorithm == "flood") | [.scenarios, .passed, .growth_key, .speedup])' --summary)" '[[8,8,"size",1]]'
+    cp out all
+    for options in --summary --across-seeds "--budget 1" "--budget 1 --each-trial"; do
+        # shellcheck disable=SC2086 # several words
+        rubble table r $options >>all
+    done
+    for file in "$TOP/results/reference" "$DATA"/format-*.h5; do
+        for options in "" --summary "--budget 1"; do
+            # shellcheck disable=SC2086 # several words
+            rubble table "$file" $options >>all
+        done
+    done
+    rubble compare r r >>all 2>/dev/null
+    for family in "" demolition audio; do rubble list $family >>all; done
+    [ "$(LC_ALL=C.UTF-8 wc -L <all)" -le 100 ] || fail "$(awk 'length > 100' all | head -n 3)"
+}
+
+test_a_busy_machine_is_said_to_be_busy() {
+    local cpu loop
+    cpu=$(taskset -cp $$ | grep -o '[0-9]*$')
+    taskset -c "$cpu" timeout 60 sh -c 'while :; do :; done' &
+    loop=$!
+    taskset -c "$cpu" "$BUILD/rubble" run stress/load-bearing-wall -a jacobi-cg --set jacobi-cg.tolerance=1e-9 \
+        -r 2 -t 1 --no-figures -o r >out 2>err || true
+    kill $loop
+    holds err "The machine was busy in 1 of 1 trials"
+    holds out "  busy  "
+    same "$(query r '.[0] | [.busy, .disturbed_repeats]')" "[1,2]"
+    same "$(query r '.[0].remark' --budget 1e6)" "the machine was busy"
+}
+
+run_tests
