@@ -11,7 +11,6 @@ typedef struct {
     double share;
     const char *share_of; // another metric of the same trial; or NULL
     bool every_step;      // it binds the metric's worst step, whatever the table shows
-    bool where_measured;  // only some scenarios have the metric, and the others are not bound
 } rbl_tolerance;
 
 // What a trial's error can show.

@@ -40,7 +40,7 @@ for link in "librubble.so.${version%%.*}" librubble.so; do
 done
 for file in "$@"; do put 644 "$file" "include/rubble/$file"; done
 for file in scenarios/*/*.yaml scenarios/*/cases/* examples/*.c examples/*/*; do put 644 "$file" "share/rubble/$file"; done
-for file in README.md LICENSE docs/*.md docs/images/*; do put 644 "$file" "share/doc/rubble/$file"; done
+for file in README.md CHANGELOG.md LICENSE docs/*.md docs/images/*; do put 644 "$file" "share/doc/rubble/$file"; done
 put 644 tools/rubble.bash share/bash-completion/completions/rubble
 made=$(mktemp)
 trap 'rm -f "$made"' EXIT

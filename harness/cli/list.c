@@ -136,9 +136,8 @@ static void list_tolerances(const rbl_family *family) {
         const rbl_tolerance *tolerance = &family->tolerances[i];
         g_autofree char *bound = rbl_tolerance_show(tolerance);
         rbl_sheet_take(sheet, g_strdup(tolerance->metric));
-        rbl_sheet_take(
-            sheet, g_strconcat("at most ", bound, tolerance->every_step ? ", in every step" : "",
-                               tolerance->where_measured ? ", where it is measured" : "", NULL));
+        rbl_sheet_take(sheet, g_strconcat("at most ", bound,
+                                          tolerance->every_step ? ", in every step" : "", NULL));
     }
     if (!rbl_family_gives_verdicts(family)) {
         g_ptr_array_add(sheet->notes, g_strdup(RBL_NO_VERDICT_NOTE));

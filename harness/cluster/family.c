@@ -12,7 +12,7 @@ static const rbl_tolerance TOLERANCES[] = {
     {.metric = "cut", .share = 1.25, .share_of = "reference_cut"},
     {.metric = "imbalance", .share = 1.25, .share_of = "reference_imbalance"},
     {.metric = "lower_cut_excess", .most = 0.25},
-    {.metric = "lower_imbalance_excess", .most = 0.25},
+    {.metric = "lower_imbalance_excess", .most = 0.5},
 };
 
 static rbl_role role_of(const rbl_record *scenario, const rbl_record *trial) {

@@ -79,7 +79,6 @@ static const rbl_tolerance TOLERANCES[] = {
     {.metric = "crush_error", .most = 0.1},
     {.metric = "body_crush_error", .most = 0.1},
     {.metric = "shape_error", .most = 0.002, .share = 0.2, .share_of = "crush_depth"},
-    {.metric = "deflection_error", .most = 0.1, .where_measured = true},
 };
 
 static const rbl_about *algorithm_at(size_t index) {

@@ -26,7 +26,7 @@ static char *describe_miss(const rbl_tolerance *tolerance, const rbl_row *row,
     const char *unit = NULL;
     rbl_row_metric(row, lacking, &unit);
     if (unit) {
-        return tolerance->where_measured ? NULL : g_strdup_printf("%s is empty", lacking);
+        return g_strdup_printf("%s is empty", lacking);
     }
 
     // The results are older than the metric. An exact algorithm has matched the judge even so.

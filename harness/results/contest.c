@@ -17,6 +17,7 @@ rbl_contest rbl_contest_new(void) {
 }
 
 void rbl_contest_clear(rbl_contest *contest) {
+    g_free(contest->common);
     g_hash_table_unref(contest->by_name);
     g_ptr_array_unref(contest->entrants);
 }
@@ -60,6 +61,28 @@ uint32_t rbl_entrant_passes(const rbl_entrant *entrant) {
     return count;
 }
 
+bool rbl_entrant_is_sound(const rbl_entrant *entrant) {
+    for (guint i = 0; i < entrant->rows->len; i++) {
+        const rbl_row *row = entrant->rows->pdata[i];
+        if (row && (row->verdict == RBL_VERDICT_WRONG || row->verdict == RBL_VERDICT_CRASHED)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool has_good_record(const rbl_entrant *entrant) {
+    uint32_t misses = 0;
+    for (guint i = 0; i < entrant->rows->len; i++) {
+        const rbl_row *row = entrant->rows->pdata[i];
+        if (row && row->verdict != RBL_VERDICT_SKIPPED && !row->acceptable &&
+            !rbl_row_is_excused(row)) {
+            misses++;
+        }
+    }
+    return rbl_entrant_is_sound(entrant) && rbl_entrant_passes(entrant) > misses;
+}
+
 static bool keeps_up_with(const rbl_entrant *entrant, const rbl_entrant *leader) {
     for (guint i = 0; i < leader->rows->len; i++) {
         const rbl_row *row = rbl_entrant_timed(entrant, i);
@@ -70,28 +93,14 @@ static bool keeps_up_with(const rbl_entrant *entrant, const rbl_entrant *leader)
     return true;
 }
 
-// Of those that are not ranked, the ones with more passes come first. The sort is stable.
-static gint compare_entrants(gconstpointer a, gconstpointer b) {
-    const rbl_entrant *first = *(const rbl_entrant *const *)a;
-    const rbl_entrant *second = *(const rbl_entrant *const *)b;
-    if ((first->rank > 0) != (second->rank > 0)) {
-        return first->rank > 0 ? -1 : 1;
-    }
-    if (first->rank == 0) {
-        return (gint)rbl_entrant_passes(second) - (gint)rbl_entrant_passes(first);
-    }
-    const double one = fmin(first->score, INFINITY);
-    const double other = fmin(second->score, INFINITY);
-    return (one > other) - (one < other);
-}
-
-void rbl_contest_rank(rbl_contest *contest, rbl_tie_test ties, gconstpointer context) {
+// NULL if nobody has a good record, or if several have the most passes but in different cases.
+static const rbl_entrant *find_leader(const rbl_contest *contest) {
     const rbl_entrant *leader = NULL;
     uint32_t most = 0;
-    bool divided = false; // several have the most passes, but not in the same cases
+    bool divided = false;
     for (guint i = 0; i < contest->entrants->len; i++) {
         const rbl_entrant *entrant = rbl_contest_entrant(contest, i);
-        const uint32_t count = rbl_entrant_passes(entrant);
+        const uint32_t count = has_good_record(entrant) ? rbl_entrant_passes(entrant) : 0;
         if (count > most) {
             leader = entrant;
             most = count;
@@ -100,13 +109,56 @@ void rbl_contest_rank(rbl_contest *contest, rbl_tie_test ties, gconstpointer con
             divided = true;
         }
     }
-    for (guint i = 0; leader && !divided && i < contest->entrants->len; i++) {
-        rbl_entrant *entrant = rbl_contest_entrant(contest, i);
-        entrant->rank = rbl_entrant_passes(entrant) > 0 && keeps_up_with(entrant, leader) ? 1 : 0;
+    return divided ? NULL : leader;
+}
+
+// Narrows the common cases to those that the entrant passes, unless none would be left.
+static bool join(rbl_contest *contest, const rbl_entrant *entrant) {
+    bool shares_any = false;
+    for (guint i = 0; i < contest->case_count; i++) {
+        shares_any = shares_any || (contest->common[i] && passes(entrant, i));
     }
+    for (guint i = 0; shares_any && i < contest->case_count; i++) {
+        contest->common[i] = contest->common[i] && passes(entrant, i);
+    }
+    return shares_any;
+}
+
+void rbl_contest_qualify(rbl_contest *contest) {
+    const rbl_entrant *leader = find_leader(contest);
+    contest->common = g_new0(bool, contest->case_count);
+    if (!leader) {
+        return;
+    }
+    for (guint i = 0; i < contest->case_count; i++) {
+        contest->common[i] = passes(leader, i);
+    }
+    for (guint i = 0; i < contest->entrants->len; i++) {
+        rbl_entrant *entrant = rbl_contest_entrant(contest, i);
+        entrant->qualified =
+            has_good_record(entrant) && keeps_up_with(entrant, leader) && join(contest, entrant);
+    }
+}
+
+// Of those that did not qualify, the ones with more passes come first. The sort is stable.
+static gint compare_entrants(gconstpointer a, gconstpointer b) {
+    const rbl_entrant *first = *(const rbl_entrant *const *)a;
+    const rbl_entrant *second = *(const rbl_entrant *const *)b;
+    if (first->qualified != second->qualified) {
+        return first->qualified ? -1 : 1;
+    }
+    if (!first->qualified) {
+        return (gint)rbl_entrant_passes(second) - (gint)rbl_entrant_passes(first);
+    }
+    const double one = fmin(first->score, INFINITY);
+    const double other = fmin(second->score, INFINITY);
+    return (one > other) - (one < other);
+}
+
+void rbl_contest_rank(rbl_contest *contest, rbl_tie_test ties, gconstpointer context) {
     g_ptr_array_sort(contest->entrants, compare_entrants);
     g_autoptr(GPtrArray) ranked = g_ptr_array_new();
-    for (guint i = 0; i < contest->entrants->len && rbl_contest_entrant(contest, i)->rank > 0;
+    for (guint i = 0; i < contest->entrants->len && rbl_contest_entrant(contest, i)->qualified;
          i++) {
         g_ptr_array_add(ranked, rbl_contest_entrant(contest, i));
     }

@@ -10,6 +10,7 @@ typedef struct {
     char *name;
     const rbl_row *any; // of its trials
     GPtrArray *rows;    // of rbl_row, for each case; NULL where it has no trial
+    bool qualified;     // for a rank
     double score;       // a time, or a ratio of times: the less the better
     uint32_t rank;      // 0 for none
 } rbl_entrant;
@@ -18,6 +19,7 @@ typedef struct {
     guint case_count;
     GPtrArray *entrants; // of rbl_entrant
     GHashTable *by_name;
+    bool *common; // for each case, whether all who qualified pass it
 } rbl_contest;
 
 rbl_contest rbl_contest_new(void);
@@ -25,9 +27,12 @@ void rbl_contest_clear(rbl_contest *contest);
 
 void rbl_contest_enter(rbl_contest *contest, const char *name, guint case_index, rbl_row *row);
 
-// Once the scores are set: ranks those who pass every case that the entrant with the most passes
-// does, and sorts them first. A case that cannot test an entrant is not held against it. If those
-// with the most passes have them in different cases, nobody is ranked.
+// Once all have entered. An entrant qualifies if it is sound, passes most of the cases that test
+// it, and passes every case that the entrant with the most passes does. A case that cannot test it
+// is not held against it. If those with the most passes have them in different cases, none does.
+void rbl_contest_qualify(rbl_contest *contest);
+
+// Once the scores are set too: ranks those who qualified, and sorts them first.
 void rbl_contest_rank(rbl_contest *contest, rbl_tie_test ties, gconstpointer context);
 
 static inline rbl_entrant *rbl_contest_entrant(const rbl_contest *contest, guint index) {
@@ -36,6 +41,9 @@ static inline rbl_entrant *rbl_contest_entrant(const rbl_contest *contest, guint
 
 // Its trial of that case, if that was timed; or NULL.
 const rbl_row *rbl_entrant_timed(const rbl_entrant *entrant, guint case_index);
+
+// None of its trials was wrong, or crashed.
+bool rbl_entrant_is_sound(const rbl_entrant *entrant);
 
 // The cases in which it was timed, and those in which it is acceptable.
 uint32_t rbl_entrant_timed_count(const rbl_entrant *entrant);

@@ -160,6 +160,10 @@ static void tell_of_budget(GPtrArray *findings, const rbl_group *group) {
     if (counted == 0) {
         return;
     }
+    if (best && best->role == RBL_ROLE_REFERENCE) {
+        g_ptr_array_add(findings, g_strdup_printf("The reference itself fits the %s.", budget));
+        return;
+    }
     if (best && fitting < counted) {
         g_autofree char *name = name_with_error(group, best);
         g_ptr_array_add(

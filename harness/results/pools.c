@@ -50,6 +50,7 @@ static bool entrants_tie(gconstpointer first, gconstpointer second, gconstpointe
 }
 
 static void rank(rbl_pool *pool) {
+    rbl_contest_qualify(&pool->contest);
     for (guint i = 0; i < pool->contest.entrants->len; i++) {
         rbl_entrant *entrant = rbl_contest_entrant(&pool->contest, i);
         entrant->score = rbl_pooled_column(pool, entrant, rbl_measure_name(pool->first->ranked_by))

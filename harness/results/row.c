@@ -168,6 +168,9 @@ const double *rbl_row_repeat_field(const rbl_row *row, const char *name) {
 
 rbl_ratio rbl_row_ratio(const rbl_row *of, const rbl_row *over, rbl_measure measure) {
     const size_t pairs = MIN(of->repeats, over->repeats);
+    if (of == over && pairs > 1) {
+        return (rbl_ratio){{1, 1, 1, rbl_median_coverage(pairs)}, true};
+    }
     return (rbl_ratio){rbl_estimate_ratio(&of->samples[measure], &over->samples[measure]),
                        pairs > 0 && memcmp(of->runs, over->runs, pairs * sizeof *of->runs) == 0};
 }

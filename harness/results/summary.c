@@ -26,11 +26,12 @@ static rbl_summary *summary_for(GPtrArray *summaries, const rbl_group *group) {
     return added;
 }
 
+// Rows have an algorithm's fewest threads first, so a failure on more takes the place of that one.
 static void add_case(rbl_summary *summary, rbl_group *group) {
     const int32_t threads = rbl_group_fewest_threads(group);
     for (guint i = 0; i < group->rows->len; i++) {
         rbl_row *row = &g_array_index(group->rows, rbl_row, i);
-        if (row->threads == threads || threads == 0) {
+        if (row->threads == threads || threads == 0 || rbl_verdict_is_failure(row->verdict)) {
             rbl_contest_enter(&summary->contest, row->label, summary->cases->len, row);
         }
     }
@@ -46,7 +47,8 @@ static rbl_mean_ratio mean_ratio(const rbl_summary *summary, const rbl_entrant *
     for (guint i = 0; other && i < summary->cases->len; i++) {
         const rbl_row *own = rbl_entrant_timed(entrant, i);
         const rbl_row *theirs = rbl_entrant_timed(other, i);
-        if (own && theirs && (own->acceptable || !passes_any)) {
+        if (own && theirs &&
+            (entrant->qualified ? summary->contest.common[i] : own->acceptable || !passes_any)) {
             ratios[count++] = rbl_row_ratio(theirs, own, summary->first->ranked_by).estimate;
         }
     }
@@ -83,6 +85,10 @@ typedef struct {
 
 static fitness fitness_of(const rbl_summary *summary, const rbl_entrant *entrant) {
     fitness found = {0};
+    if (entrant->any->plugin && !rbl_entrant_is_sound(entrant) &&
+        !summary->first->criteria->baseline) {
+        return found;
+    }
     for (guint i = 0; i < summary->cases->len; i++) {
         const rbl_row *row = rbl_entrant_timed(entrant, i);
         const uint32_t merit = row ? rbl_baseline_merit(row, summary->cases->pdata[i]) : 0;
@@ -115,20 +121,15 @@ static bool entrants_tie(gconstpointer first, gconstpointer second, gconstpointe
     return rbl_estimate_holds(mean_ratio(summary, first, second).estimate, 1);
 }
 
-// Speed-ups order the entrants, unless the baseline lacks a case that the best of them passes.
+// Those who qualified are set against one of their own, since the baseline may lack some case.
 static void score(const rbl_summary *summary) {
-    const GPtrArray *entrants = summary->contest.entrants;
     const rbl_entrant *standard = summary->baseline;
-    for (guint i = 0; i < entrants->len; i++) {
-        const rbl_entrant *entrant = entrants->pdata[i];
-        if (mean_ratio(summary, entrant, standard).cases < rbl_entrant_passes(entrant) &&
-            (!standard || rbl_entrant_passes(entrant) >= rbl_entrant_passes(standard))) {
-            standard = entrant;
+    for (guint i = 0; i < summary->contest.entrants->len; i++) {
+        rbl_entrant *entrant = rbl_contest_entrant(&summary->contest, i);
+        if (entrant->qualified) {
+            standard = standard && standard->qualified ? standard : entrant;
+            entrant->score = 1 / mean_ratio(summary, entrant, standard).estimate.value;
         }
-    }
-    for (guint i = 0; i < entrants->len; i++) {
-        rbl_entrant *entrant = entrants->pdata[i];
-        entrant->score = 1 / mean_ratio(summary, entrant, standard).estimate.value;
     }
 }
 
@@ -142,6 +143,7 @@ GPtrArray *rbl_summaries_of(const rbl_results *results) {
         rbl_summary *summary = summaries->pdata[i];
         summary->baseline = choose_baseline(summary);
         summary->swept_key = rbl_most_swept_key(summary->cases);
+        rbl_contest_qualify(&summary->contest);
         score(summary);
         rbl_contest_rank(&summary->contest, entrants_tie, summary);
     }

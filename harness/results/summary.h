@@ -22,8 +22,9 @@ typedef struct {
     uint32_t cases;
 } rbl_mean_ratio;
 
-// The geometric mean of its paired speed-ups over the baseline. It is over the cases that the
-// entrant passes or, if there are none, over all that it ran.
+// The geometric mean of its paired speed-ups over the baseline. Of an entrant that is ranked, it is
+// over the cases that all such pass. Of another, it is over those that it passes or else all that
+// it ran.
 rbl_mean_ratio rbl_summary_speedup(const rbl_summary *summary, const rbl_entrant *entrant);
 
 // The largest value of the family's error metric among its timed trials. NaN if one has none.

@@ -7,9 +7,11 @@
 
 #include <math.h>
 
-const char RBL_SUMMARY_NOTE[] =
-    "A speed-up is the geometric mean over the n scenarios that an algorithm passed, or over those "
-    "that it ran if it passed none. Only those that pass all that the best does are ranked.";
+const char RBL_SUMMARY_NOTE[] = "Only algorithms that pass all that the best does are ranked. A "
+                                "speed-up is a geometric mean over "
+                                "n scenarios: those that all ranked algorithms pass; for the "
+                                "others, those that they passed, or "
+                                "else ran.";
 
 static guint entrant_count(const rbl_summary *summary) { return summary->contest.entrants->len; }
 

@@ -64,6 +64,16 @@ static bool is_paced(const rbl_group *group) {
     return group->own.names[group->own.stage_count] != NULL;
 }
 
+// In a family with no error to go by, all the headline metrics matter.
+static bool decides_verdict(const rbl_group *group, const char *metric) {
+    bool decides = group->tolerances->len == 0;
+    for (guint i = 0; i < group->tolerances->len; i++) {
+        decides = decides ||
+                  strcmp(g_array_index(group->tolerances, rbl_tolerance, i).metric, metric) == 0;
+    }
+    return decides;
+}
+
 // The ranking time comes first, and the errors follow the speed-up. A paced family has too many
 // stages for columns, so it gets notes.
 static void plan_columns(plan *self) {
@@ -81,9 +91,8 @@ static void plan_columns(plan *self) {
         plan_measure(self, RBL_FRAMES_OVER_BUDGET, false);
     }
     for (char **name = metrics; *name; name++) {
-        const rbl_metric *metric = group->rules ? rbl_family_metric(group->rules, *name) : NULL;
         if (strcmp(*name, error) != 0) {
-            plan_metric(self, *name, metric && metric->better == RBL_NEITHER && *error);
+            plan_metric(self, *name, !decides_verdict(group, *name));
         }
     }
     for (guint i = 0; !is_paced(group) && i < group->own.stage_count; i++) {

@@ -67,6 +67,10 @@ static bool check_column(const rbl_value *column, const char *row, GError **erro
         g_ptr_array_add(columns, g_strdup(stages[i]));
     }
     g_auto(GStrv) terms = g_strsplit(column->text, "+", -1);
+    if (!terms[0]) {
+        return rbl_refuse(error, "%s: the column is empty; name one, such as step_max_ms",
+                          column->place);
+    }
     for (char **term = terms; *term; term++) {
         if (!g_ptr_array_find_with_equal_func(columns, g_strstrip(*term), g_str_equal, NULL)) {
             g_autofree char *hint = rbl_suggest_from(*term, columns);

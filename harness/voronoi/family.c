@@ -71,8 +71,10 @@ static const rbl_metric METRICS[] = {
                    RBL_MEAN},
 };
 
-static const rbl_tolerance TOLERANCES[] = {{.metric = "misplaced", .most = 0.05},
-                                           {.metric = "cells_merged", .most = 0.05}};
+// A mean would let an algorithm skip the few costly steps that rank it.
+static const rbl_tolerance TOLERANCES[] = {
+    {.metric = "misplaced", .most = 0.05, .every_step = true},
+    {.metric = "cells_merged", .most = 0.05, .every_step = true}};
 
 static rbl_role role_of(const rbl_record *scenario, const rbl_record *trial) {
     (void)scenario;

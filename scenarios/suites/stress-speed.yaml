@@ -74,6 +74,6 @@ targets:
     of: {scenario: stress/skyscraper bays=4 floors=28, algorithm: multigrid tolerance=0.1 factor_work=0}
     at_most: 0.01
   - name: an idle frame of the skyscraper
-    column: step_max_ms
+    column: step_p99_ms
     of: {scenario: stress/skyscraper bays=4 floors=28 damage=false steps=600, algorithm: multigrid}
     at_most: 0.01

@@ -73,6 +73,8 @@ test_faulty_files_are_refused_with_their_place() {
     printf 'runs: [{scenario: voxel/city}]\ntargets:\n' >a.yaml
     echo '  - {name: a, of: {scenario: voxel/city, algorithm: flod}, at_most: 1}' >>a.yaml
     refuses "a.yaml:3:5: the suite does not run 'voxel/city: flod'; did you mean 'voxel/city: flood'?" run a.yaml
+    sed -i 's/flod}/flood}, column: ""/' a.yaml
+    refuses "a.yaml:3:" run a.yaml
 }
 
 # Appends a little-endian number for each argument.

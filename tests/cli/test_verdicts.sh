@@ -124,6 +124,12 @@ test_neither_the_reference_nor_a_calibration_is_praised() {
     exits 0 rubble report r --figures threads -o report.html
     holds report.html "is fem, the reference"
     lacks report.html "with crush_error"
+    lacks report.html "most accurate"
+
+    # With other settings it is a method like any other, and has an error to show.
+    exits 0 rubble run crumple/wall -a fem --set fem.refine=0.5 --set steps=10 --set film.frames=0 "${ONCE[@]}" -o coarse
+    exits 0 rubble report coarse --figures threads -o report.html
+    holds report.html "is fem refine=0.5, with crush_error"
 }
 
 test_baselines_are_not_candidates() {
@@ -178,7 +184,7 @@ test_each_caption_describes_its_own_trials() {
 test_a_run_ends_with_its_summary_and_every_table_fits_a_terminal() {
     exits 0 rubble run voxel/city voxel/bridge --set size=32,64 --set steps=12 --set seed=1,2 \
         -a flood,bit-runs,bounded-box --set bounded-box.margin=1,40 -r 2 --no-figures -o r
-    same "$(grep -E '^[A-Za-z]+[ /]' out | grep -v '^A speed-up' | tail -n 1)" "Summary of voxel: 8 scenarios, by the worst step, on 1 thread"
+    same "$(grep -E '^[A-Za-z]+[ /]' out | grep -v '^Only algorithms' | tail -n 1)" "Summary of voxel: 8 scenarios, by the worst step, on 1 thread"
     same "$(query r 'map(select(.algorithm == "flood") | [.scenarios, .passed, .growth_key, .speedup])' --summary)" '[[8,8,"size",1]]'
     cp out all
     for options in --summary --across-seeds "--budget 1" "--budget 1 --each-trial"; do

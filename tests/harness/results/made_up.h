@@ -6,6 +6,11 @@
 #include "harness/results/results.h"
 #include "tests/testing.h"
 
+static inline rbl_role made_up_role(const rbl_record *scenario, const rbl_record *trial) {
+    (void)scenario;
+    return (rbl_role)rbl_record_number(trial, "role");
+}
+
 const rbl_family *const *rbl_families(void) { // NOLINT(misc-definitions-in-headers): a test's own
     static const rbl_schema SCHEMA = {"toy"};
     static const rbl_metric METRICS[] = {{"error", "m", "", RBL_ONCE, RBL_LOWER_IS_BETTER, true},
@@ -17,7 +22,8 @@ const rbl_family *const *rbl_families(void) { // NOLINT(misc-definitions-in-head
                                    .metric_count = G_N_ELEMENTS(METRICS),
                                    .error_metric = "error",
                                    .tolerances = TOLERANCES,
-                                   .tolerance_count = 1};
+                                   .tolerance_count = 1,
+                                   .role_of = made_up_role};
     static const rbl_family *const FAMILIES[] = {&TOY, NULL};
     return FAMILIES;
 }

@@ -11,6 +11,17 @@ static bool has_cell(const rbl_sheet *sheet, const char *text) {
     return g_ptr_array_find_with_equal_func(sheet->cells, text, g_str_equal, NULL);
 }
 
+static void assert_order(const rbl_results *results, const char *wanted) {
+    g_autoptr(GPtrArray) summaries = rbl_summaries_of(results);
+    const rbl_contest *contest = &((const rbl_summary *)summaries->pdata[0])->contest;
+    g_autoptr(GString) order = g_string_new(NULL);
+    for (guint i = 0; i < contest->entrants->len; i++) {
+        g_string_append_printf(order, "%s%u", rbl_contest_entrant(contest, i)->name,
+                               rbl_contest_entrant(contest, i)->rank);
+    }
+    assert_string_equal(order->str, wanted);
+}
+
 // Every repeat is preempted once, each in another step.
 static void one_preemption_does_not_decide_the_worst_step(void **state) {
     (void)state;
@@ -110,15 +121,48 @@ static void a_summary_has_passes_ratios_errors_and_growth(void **state) {
 static void algorithms_that_pass_different_scenarios_are_not_ranked(void **state) {
     (void)state;
     g_autoptr(rbl_results) results = made_up_results();
-    for (size_t i = 0; i < 2; i++) {
-        rbl_group *group = made_up_case(results, i ? "one" : "other", "", NULL);
-        add_steady(group, "a", (double)i, 1);
-        add_steady(group, "b", 1 - (double)i, 2);
+    for (size_t i = 0; i < 3; i++) {
+        rbl_group *group = made_up_case(results, "s", "", NULL);
+        add_steady(group, "a", i == 0, 1);
+        add_steady(group, "b", i == 1, 2);
         rbl_group_finish(group);
     }
-    g_autoptr(GPtrArray) summaries = rbl_summaries_of(results);
-    const rbl_summary *summary = summaries->pdata[0];
-    assert_int_equal(rbl_contest_entrant(&summary->contest, 0)->rank, 0);
+    assert_order(results, "a0b0");
+}
+
+// c is slower than b in both scenarios, but is excused from the one in which b gains least.
+static void ranked_algorithms_are_compared_on_the_same_scenarios(void **state) {
+    (void)state;
+    g_autoptr(rbl_results) results = made_up_results();
+    for (size_t i = 0; i < 2; i++) {
+        rbl_group *group = made_up_case(results, i ? "quiet" : "loud", "", NULL);
+        add_steady(group, "a", 0, 100);
+        add_steady(group, "b", 0, i ? 50 : 2);
+        rbl_record *trial = made_up_trial("c", 0, &(double){i ? 100 : 5}, 1, 1);
+        rbl_record_set_number(trial, "role", i ? RBL_ROLE_UNTESTED : RBL_ROLE_CANDIDATE);
+        made_up_add(group, trial);
+        rbl_group_finish(group);
+    }
+    assert_order(results, "b1c2a3");
+}
+
+// Nobody passes the last scenario. There a is only inaccurate, but b is wrong, and on two threads.
+static void an_algorithm_that_is_ever_wrong_or_mostly_inaccurate_has_no_rank(void **state) {
+    (void)state;
+    for (size_t cases = 2; cases <= 3; cases++) {
+        g_autoptr(rbl_results) results = made_up_results();
+        for (size_t i = 1; i <= cases; i++) {
+            rbl_group *group = made_up_case(results, "s", "", NULL);
+            add_steady(group, "a", i == cases, 2);
+            add_steady(group, "b", 0, 1);
+            rbl_record *trial = made_up_trial("b", 0, &(double){1}, 1, 1);
+            rbl_record_set_number(trial, "threads", 2);
+            rbl_record_set_text(trial, "status", i == cases ? "wrong" : "ok");
+            made_up_add(group, trial);
+            rbl_group_finish(group);
+        }
+        assert_order(results, cases == 3 ? "a1b0" : "a0b0");
+    }
 }
 
 // `count` happens to be 0 or 1 too, but only `hit` is declared so.
@@ -157,6 +201,8 @@ int main(void) {
         cmocka_unit_test(the_baseline_is_the_peers_fastest_acceptable_setting),
         cmocka_unit_test(a_summary_has_passes_ratios_errors_and_growth),
         cmocka_unit_test(algorithms_that_pass_different_scenarios_are_not_ranked),
+        cmocka_unit_test(ranked_algorithms_are_compared_on_the_same_scenarios),
+        cmocka_unit_test(an_algorithm_that_is_ever_wrong_or_mostly_inaccurate_has_no_rank),
         cmocka_unit_test(seeds_are_counted_for_each_value),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
