@@ -189,7 +189,8 @@ static void put_ranking(GString *script, const rbl_chart *chart) {
             script,
             "for [i = 1:%u] data index i - 1 using 1:2:($6 - $1):(0) with vectors nohead ls i "
             "lw 0.6 notitle, \\\n"
-            "    for [i = 1:%u] data index i - 1 using 6:2 with points ls i pt \"|\" tc ls i "
+            "    for [i = 1:%u] data index i - 1 using 6:($2 - 0.15):(0):(0.3) with vectors nohead "
+            "ls i "
             "notitle, "
             "\\\n"
             "    for [i = 1:%u] data index i - 1 using 5:2 with points ls i pt 2 ps 0.8 notitle, "

@@ -4,7 +4,7 @@
 
 enum {
     GAP = 2,             // before each column
-    NARROWEST_TEXT = 32, // no column is wrapped to less than this
+    NARROWEST_TEXT = 26, // no column is wrapped to less than this
     LEFT_OUT = -1,       // as a column's block
 };
 

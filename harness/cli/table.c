@@ -59,7 +59,8 @@ static int execute(const rbl_arguments *arguments, GError **error) {
         return 0;
     }
     if (criteria.budget_ms > 0 && !rbl_arguments_last(arguments, EACH_TRIAL)) {
-        g_autoptr(rbl_sheet) sheet = rbl_budget_sheet(results, criteria.budget_ms);
+        g_autoptr(rbl_sheet) sheet =
+            rbl_budget_sheet(results, criteria.budget_ms, !rbl_table_is_data(format));
         rbl_table_write_sheet(sheet, format, stdout);
     } else if (rbl_arguments_last(arguments, SUMMARY)) {
         rbl_summary_write(results, format, stdout);

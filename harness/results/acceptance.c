@@ -5,12 +5,33 @@
 
 #include <math.h>
 
-// NULL if the trial is within the tolerance.
-static char *describe_miss(const rbl_tolerance *tolerance, const rbl_row *row,
-                           const rbl_group *group) {
+static bool lacks_metric(const rbl_row *row, const char *name) {
+    const char *unit = NULL;
+    rbl_row_metric(row, name, &unit);
+    return !unit;
+}
+
+static bool predates(const rbl_row *row, const rbl_tolerance *tolerance) {
+    return isfinite(tolerance->most) &&
+           (lacks_metric(row, tolerance->metric) ||
+            (tolerance->share_of && lacks_metric(row, tolerance->share_of)));
+}
+
+// An exact algorithm has matched the judge, whichever metrics were stored.
+static bool is_outdated(const rbl_row *row, const rbl_group *group) {
+    for (guint i = 0; i < group->tolerances->len; i++) {
+        if (predates(row, &g_array_index(group->tolerances, rbl_tolerance, i))) {
+            return !row->exact || group->rules->never_exact;
+        }
+    }
+    return false;
+}
+
+// NULL if the trial is within the tolerance, or cannot be held to it.
+static char *describe_miss(const rbl_tolerance *tolerance, const rbl_row *row) {
     const double error = rbl_tolerance_error(tolerance, row->record);
     const double bound = rbl_tolerance_bound(tolerance, row->record);
-    if (error <= bound || bound == INFINITY) {
+    if (error <= bound || bound == INFINITY || predates(row, tolerance)) {
         return NULL;
     }
     if (!isnan(error) && !isnan(bound)) {
@@ -22,18 +43,7 @@ static char *describe_miss(const rbl_tolerance *tolerance, const rbl_row *row,
             is_given ? rbl_number_write(bound).text : rbl_round_count(bound).text);
     }
 
-    const char *lacking = isnan(error) ? tolerance->metric : tolerance->share_of;
-    const char *unit = NULL;
-    rbl_row_metric(row, lacking, &unit);
-    if (unit) {
-        return g_strdup_printf("%s is empty", lacking);
-    }
-
-    // The results are older than the metric. An exact algorithm has matched the judge even so.
-    if (row->exact && !group->rules->never_exact) {
-        return NULL;
-    }
-    return g_strdup_printf("these results have no %s", lacking);
+    return g_strdup_printf("%s is empty", isnan(error) ? tolerance->metric : tolerance->share_of);
 }
 
 // NULL if it is within them all.
@@ -44,7 +54,7 @@ static char *describe_misses(const rbl_row *row, const rbl_group *group) {
     g_autoptr(GString) all = g_string_new(NULL);
     for (guint i = 0; i < group->tolerances->len; i++) {
         g_autofree char *miss =
-            describe_miss(&g_array_index(group->tolerances, rbl_tolerance, i), row, group);
+            describe_miss(&g_array_index(group->tolerances, rbl_tolerance, i), row);
         if (miss) {
             g_string_append_printf(all, "%s%s", all->len > 0 ? "; " : "", miss);
         }
@@ -77,6 +87,10 @@ void rbl_row_assess(rbl_row *row, const rbl_group *group) {
     row->objection = row->role == RBL_ROLE_BASELINE ? NULL : describe_misses(row, group);
     if (row->objection && rbl_row_is_excused(row)) {
         row->role = RBL_ROLE_CANDIDATE; // a miss needs no excuse
+    } else if (!row->objection && row->role != RBL_ROLE_BASELINE && is_outdated(row, group)) {
+        row->outdated = true;
+        row->objection =
+            g_strdup("these results are older than its tolerances; 'rubble reproduce' renews them");
     } else if (!row->objection) {
         row->objection = g_strdup(OBJECTIONS[row->role]);
     }

@@ -1,5 +1,6 @@
 #include "harness/results/budget.h"
 
+#include "harness/results/chart_rows.h"
 #include "scenarios/number.h"
 
 #include <math.h>
@@ -45,8 +46,7 @@ static char *explain_absence(const rbl_group *group) {
         least = row->acceptable ? fmin(least, worst_step_of(row)) : least;
     }
     if (isfinite(least)) {
-        return g_strdup_printf("none fits; the least that would do is %s ms",
-                               rbl_round_off(least).text);
+        return g_strdup_printf("none fits; it takes %s ms", rbl_round_off(least).text);
     }
     if (rbl_group_fewest_threads(group) == 0) {
         return g_strdup("no trial is ok");
@@ -67,7 +67,25 @@ static char *remark_on(const rbl_group *group, const rbl_row *best) {
     return g_strdup(in_doubt ? "it fits, but within noise" : "");
 }
 
-static void add_line(rbl_sheet *sheet, const rbl_group *group) {
+static void add_short_line(rbl_sheet *sheet, const rbl_group *group) {
+    const rbl_row *best = rbl_group_best_within_budget(group);
+    const char *metric = rbl_record_text(group->record, "error_metric");
+    g_autofree char *name = best ? rbl_series_name(best) : g_strdup("");
+    g_autofree char *remark = remark_on(group, best);
+    rbl_sheet_take(sheet, g_strdup(group->title));
+    rbl_sheet_take(sheet, g_strconcat(name, best && *remark ? "; " : "", remark, NULL));
+    rbl_sheet_add_number(sheet, best ? worst_step_of(best) : NAN);
+    rbl_sheet_add_number(sheet, best ? best->estimates[RBL_SETUP_MS].value : NAN);
+    if (!best || best->exact || best->role == RBL_ROLE_REFERENCE) {
+        rbl_sheet_take(sheet, g_strdup(!best ? "" : best->exact ? "exact" : "the reference"));
+    } else {
+        rbl_sheet_take(
+            sheet,
+            g_strjoin(" ", metric, rbl_round_count(rbl_row_metric(best, metric, NULL)).text, NULL));
+    }
+}
+
+static void add_full_line(rbl_sheet *sheet, const rbl_group *group) {
     static const rbl_measure TIMES[] = {RBL_STEP_MAX_MS, RBL_STEP_P99_MS, RBL_SETUP_MS};
     const rbl_row *best = rbl_group_best_within_budget(group);
     const char *metric = rbl_record_text(group->record, "error_metric");
@@ -83,25 +101,22 @@ static void add_line(rbl_sheet *sheet, const rbl_group *group) {
     rbl_sheet_take(sheet, remark_on(group, best));
 }
 
-rbl_sheet *rbl_budget_sheet(const rbl_results *results, double budget_ms) {
+rbl_sheet *rbl_budget_sheet(const rbl_results *results, double budget_ms, bool for_people) {
+    static const char *const SHORT[] = {"scenario", "algorithm", "max_ms",
+                                        "setup_ms", "error",     NULL};
+    static const char *const FULL[] = {"scenario",    "algorithm",   "threads",  "exact",
+                                       "step_max_ms", "step_p99_ms", "setup_ms", "error_metric",
+                                       "error",       "remark",      NULL};
     g_autofree char *title =
         g_strdup_printf("The most accurate acceptable trial whose worst step fits in %s ms",
                         rbl_number_write(budget_ms).text);
     rbl_sheet *sheet = rbl_sheet_new(title, "");
-    const rbl_column optional = {.optional = true};
-    const rbl_column folding_text = {.flush_left = true, .folds = true};
-    rbl_sheet_add_column(sheet, "scenario", RBL_NAME_COLUMN);
-    rbl_sheet_add_column(sheet, "algorithm", RBL_TEXT_COLUMN);
-    rbl_sheet_add_column(sheet, "threads", RBL_NUMBER_COLUMN);
-    rbl_sheet_add_column(sheet, "exact", optional);
-    rbl_sheet_add_column(sheet, "step_max_ms", RBL_NUMBER_COLUMN);
-    rbl_sheet_add_column(sheet, "step_p99_ms", optional);
-    rbl_sheet_add_column(sheet, "setup_ms", RBL_NUMBER_COLUMN);
-    rbl_sheet_add_column(sheet, "error_metric", folding_text);
-    rbl_sheet_add_column(sheet, "error", RBL_NUMBER_COLUMN);
-    rbl_sheet_add_column(sheet, "remark", RBL_TEXT_COLUMN);
+    for (const char *const *heading = for_people ? SHORT : FULL; *heading; heading++) {
+        rbl_sheet_add_column(sheet, *heading,
+                             (rbl_column){.flush_left = !g_str_has_suffix(*heading, "_ms")});
+    }
     for (guint i = 0; i < results->groups->len; i++) {
-        add_line(sheet, rbl_results_group(results, i));
+        (for_people ? add_short_line : add_full_line)(sheet, rbl_results_group(results, i));
     }
     return sheet;
 }

@@ -1,5 +1,6 @@
 #include "harness/results/comparison.h"
 
+#include "harness/results/acceptance.h"
 #include "harness/results/calm.h"
 #include "harness/results/rank_test.h"
 #include "harness/store/likeness.h"
@@ -95,14 +96,29 @@ static const char *verdict_of(const finding *found, bool blind) {
     return !found->column ? "" : blind ? "too few repeats" : found->busy ? "machine busy" : "tie";
 }
 
+// Doing less is no gain.
+static bool is_broken(const rbl_pair *pair) {
+    const rbl_row *before = pair->rows[0];
+    const rbl_row *after = pair->rows[1];
+    if (!before || !after || before->verdict != RBL_VERDICT_OK) {
+        return false;
+    }
+    return rbl_verdict_is_failure(after->verdict) ||
+           (before->acceptable && rbl_row_misses_a_tolerance(after, pair->groups[1]));
+}
+
 static void add_line(rbl_comparison *result, tally *seen, const rbl_pair *pair,
                      const finding *found) {
     const bool differs = found->chance <= LEVEL;
     const bool slower = differs && found->ratio.value > 1;
     const bool blind = found->least_chance * result->compared > LEVEL;
-    const bool broken = pair->rows[0] && pair->rows[1] &&
-                        pair->rows[0]->verdict == RBL_VERDICT_OK &&
-                        rbl_verdict_is_failure(pair->rows[1]->verdict);
+    const bool broken = is_broken(pair);
+    if (broken && pair->rows[1]->objection) {
+        g_ptr_array_add(result->sheet->notes,
+                        g_strdup_printf("%s in %s is no longer acceptable: %s.",
+                                        pair->rows[1]->label, pair->groups[1]->title,
+                                        pair->rows[1]->objection));
+    }
     const double numbers[] = {found->medians[0], found->medians[1], found->ratio.value,
                               found->ratio.low,  found->ratio.high, found->chance};
     rbl_pair_add_cells(result->sheet, pair);
@@ -117,7 +133,7 @@ static void add_line(rbl_comparison *result, tally *seen, const rbl_pair *pair,
     result->busy += found->busy && !differs && !blind;
     result->dropped += pair->rows[0] && pair->rows[0]->repeats > 0 && !found->column && !broken;
     seen->slower += slower;
-    seen->faster += differs && !slower;
+    seen->faster += differs && !slower && !broken;
     seen->changed += rbl_pair_outcome(pair) == RBL_OUTCOME_DIFFERENT;
     seen->unmatched += !pair->rows[0] || !pair->rows[1];
     seen->log_sum += found->column ? log(found->ratio.value) : 0;

@@ -12,7 +12,7 @@ typedef struct {
 typedef struct {
     rbl_sheet *sheet;
     uint32_t compared;
-    uint32_t broken;    // `ok` in the first, and failed in the second
+    uint32_t broken;    // failed, or left its tolerances, in the second alone
     uint32_t busy;      // showed no difference, but a busy machine may have hidden one
     uint32_t dropped;   // `ok` in the first, but absent or skipped in the second
     double worst_ratio; // among those that are slower; 0 if none is

@@ -45,11 +45,10 @@ static bool check_bound(const char *name, const rbl_family *const *families, GEr
         if (!rbl_family_gives_verdicts(*family) && rbl_family_metric(*family, name)) {
             without_verdicts = *family;
         }
-        for (size_t i = 0; i < (*family)->metric_count; i++) {
-            const rbl_metric *metric = &(*family)->metrics[i];
-            if (can_bind(*family, metric) &&
-                !g_ptr_array_find_with_equal_func(errors, metric->name, g_str_equal, NULL)) {
-                g_ptr_array_add(errors, g_strdup(metric->name));
+        for (size_t i = 0; i < (*family)->tolerance_count; i++) {
+            const char *metric = (*family)->tolerances[i].metric;
+            if (!g_ptr_array_find_with_equal_func(errors, metric, g_str_equal, NULL)) {
+                g_ptr_array_add(errors, g_strdup(metric));
             }
         }
     }
@@ -61,8 +60,8 @@ static bool check_bound(const char *name, const rbl_family *const *families, GEr
                           name);
     }
     g_autofree char *hint = rbl_suggest_from(name, errors);
-    return rbl_refuse(error, "--max-error: no family here has an error called '%.60s'; %.400s",
-                      name, hint);
+    return rbl_refuse(error, "--max-error: no family here has an error called '%.60s'; %s", name,
+                      hint);
 }
 
 bool rbl_criteria_check(const rbl_criteria *criteria, const rbl_family *const *families,

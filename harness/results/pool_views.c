@@ -78,22 +78,27 @@ static void add_trial_notes(GPtrArray *notes, const rbl_pool *pool) {
     }
 }
 
+// An excuse is the reason only if there is no other.
 static void add_objection(GPtrArray *notes, const rbl_pool *pool, const rbl_entrant *entrant) {
+    const rbl_row *found = NULL;
     for (guint i = 0; entrant->rank == 0 && i < rbl_pool_size(pool); i++) {
         const rbl_row *row = rbl_entrant_timed(entrant, i);
-        if (row && row->objection) {
-            g_ptr_array_add(notes, g_strdup_printf("%s is not ranked; on its first seed that does "
-                                                   "not pass, %s.",
-                                                   entrant->name, row->objection));
-            return;
+        if (row && row->objection &&
+            (!found || (rbl_row_is_excused(found) && !rbl_row_is_excused(row)))) {
+            found = row;
         }
+    }
+    if (found) {
+        g_ptr_array_add(notes, g_strdup_printf("%s is not ranked; on some seed, %s.", entrant->name,
+                                               found->objection));
     }
 }
 
 rbl_sheet *rbl_pool_ranking(const rbl_pool *pool) {
     const bool has_verdicts = pool->first->gives_verdicts;
     const rbl_entrant *standard = standard_of(pool);
-    g_autofree char *over = g_strconcat("over ", standard ? standard->name : "the first", NULL);
+    g_autofree char *over =
+        g_strconcat("time over ", standard ? standard->name : "the first", NULL);
     rbl_sheet *sheet = start_sheet(pool, "time");
     rbl_sheet_add_column(sheet, "rank", (rbl_column){.folds = !has_verdicts});
     rbl_sheet_add_column(sheet, "algorithm", RBL_NAME_COLUMN);

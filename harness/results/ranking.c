@@ -60,7 +60,7 @@ void rbl_group_rank(rbl_group *group) {
 uint32_t rbl_baseline_merit(const rbl_row *row, const rbl_group *group) {
     enum { UNFIT, BUILT_IN, ACCEPTABLE, EXACT_PLUGIN, REFERENCE, INACCURATE_PEER, PEER };
     const char *chosen = group->criteria->baseline;
-    if (row->repeats == 0 || (chosen && strcmp(row->algorithm, chosen) != 0)) {
+    if (row->repeats == 0 || (chosen && !rbl_row_is_called(row, chosen))) {
         return UNFIT;
     }
     if (row->peer && row->acceptable) {

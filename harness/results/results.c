@@ -111,7 +111,7 @@ static bool check_baseline(const rbl_results *results, const char *baseline, GEr
         const rbl_group *group = rbl_results_group(results, i);
         for (guint k = 0; k < group->rows->len; k++) {
             const char *name = rbl_group_row(group, k)->algorithm;
-            if (strcmp(name, baseline) == 0) {
+            if (rbl_row_is_called(rbl_group_row(group, k), baseline)) {
                 return true;
             }
             if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL)) {

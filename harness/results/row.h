@@ -52,6 +52,7 @@ typedef struct {
     // Its standing among the trials of its case: see acceptance.h and ranking.h.
     rbl_role role;
     bool acceptable;
+    bool outdated;   // it was stored before some metric that a tolerance needs
     char *objection; // why an `ok` trial is not acceptable; or NULL
     uint32_t rank;   // 0 for none
 } rbl_row;
@@ -66,6 +67,11 @@ typedef struct {
 // Takes over the record. `repeats` is 0 if the trial has no whole set of times.
 rbl_row rbl_row_new(rbl_record *record, const rbl_own_measures *own);
 void rbl_row_clear(rbl_row *row);
+
+// By its algorithm's name, or by its whole label.
+static inline bool rbl_row_is_called(const rbl_row *row, const char *name) {
+    return strcmp(row->algorithm, name) == 0 || strcmp(row->label, name) == 0;
+}
 
 // NaN if the trial has no such metric. `unit` may be NULL.
 double rbl_row_metric(const rbl_row *row, const char *name, const char **unit);

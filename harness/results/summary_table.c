@@ -27,6 +27,15 @@ static uint32_t entered_count(const rbl_entrant *entrant) {
     return count;
 }
 
+static uint32_t excused_count(const rbl_entrant *entrant) {
+    uint32_t count = 0;
+    for (guint i = 0; i < entrant->rows->len; i++) {
+        const rbl_row *row = rbl_entrant_timed(entrant, i);
+        count += row && rbl_row_is_excused(row) ? 1 : 0;
+    }
+    return count;
+}
+
 static rbl_basis basis_of(const rbl_entrant *entrant, rbl_basis basis) {
     for (guint i = 0; i < entrant->rows->len; i++) {
         if (entrant->rows->pdata[i]) {
@@ -43,6 +52,7 @@ typedef enum {
     UNTESTED,
     CALIBRATED,
     NOT_RUN,
+    OUTDATED,
     INACCURATE,
     IS_BASELINE,
     FAILED,
@@ -52,8 +62,9 @@ typedef enum {
 static const char *const REMARKS[REMARK_COUNT] = {
     [NO_REMARK] = "",
     [IS_REFERENCE] = "The reference",
-    [UNTESTED] = "Not tested by some scenario",
-    [CALIBRATED] = "Fitted to some scenario",
+    [UNTESTED] = "Not counted where doing nothing would pass too",
+    [CALIBRATED] = "Not counted where it was fitted to the problem",
+    [OUTDATED] = "Stored before the tolerances; 'rubble reproduce' renews the results",
     [NOT_RUN] = "Skipped or not run in some scenario",
     [INACCURATE] = "Outside a tolerance",
     [IS_BASELINE] = "A baseline, not a candidate",
@@ -69,6 +80,9 @@ static remark remark_on_trial(const rbl_row *row, bool has_verdicts) {
     }
     if (!row || row->repeats == 0) {
         return NOT_RUN;
+    }
+    if (row->outdated) {
+        return OUTDATED;
     }
     switch (row->role) {
     case RBL_ROLE_BASELINE:
@@ -172,7 +186,7 @@ static void add_row(rbl_sheet *sheet, const rbl_summary *summary, const rbl_entr
     rbl_sheet_take(sheet, g_strdup_printf("%u/%u",
                                           has_verdicts ? rbl_entrant_passes(entrant)
                                                        : rbl_entrant_timed_count(entrant),
-                                          entered_count(entrant)));
+                                          entered_count(entrant) - excused_count(entrant)));
     rbl_sheet_take(sheet, show_speedup(summary, entrant));
     if (has_verdicts) {
         rbl_sheet_add_count(sheet, error_of(summary, entrant));
@@ -194,6 +208,11 @@ rbl_sheet *rbl_summary_sheet(const rbl_summary *summary) {
         basis = basis_of(rbl_contest_entrant(&summary->contest, i), basis);
     }
     add_remarks(sheet->notes, summary);
+    if (!summary->baseline && summary->first->criteria->baseline) {
+        g_ptr_array_add(sheet->notes,
+                        g_strdup_printf("%s has no ok trial here, so there are no speed-ups.",
+                                        summary->first->criteria->baseline));
+    }
     if (!summary->first->gives_verdicts) {
         g_ptr_array_add(sheet->notes, g_strdup(RBL_NO_VERDICT_NOTE));
     }

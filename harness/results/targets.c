@@ -1,6 +1,7 @@
 #include "harness/results/targets.h"
 
 #include "harness/family.h"
+#include "harness/results/acceptance.h"
 #include "harness/results/pools.h"
 #include "plots/sheet.h"
 #include "scenarios/number.h"
@@ -143,8 +144,7 @@ static void sum_columns(target_side *side, const rbl_group *group, const rbl_row
         terms[1] ? rbl_estimate_samples(&side->samples) : rbl_row_column(group, row, terms[0]);
     side->runs = row->runs;
     side->busy = side->busy || row->busy;
-    side->inaccurate = side->inaccurate ||
-                       (row->objection && group->gives_verdicts && row->role == RBL_ROLE_CANDIDATE);
+    side->inaccurate = side->inaccurate || rbl_row_misses_a_tolerance(row, group);
 }
 
 static void pool_seeds(target_side *side, const rbl_group *group, const char *column,

@@ -24,7 +24,7 @@ never_wins() {
     exits 0 rubble table "$1" --budget 1e6
     lacks out idle
     lacks out liar
-    exits 0 rubble report "$1" --figures threads -o report.html
+    exits 0 rubble report "$1" --figures time,error -o report.html
     ! grep -E ' is (idle|liar)' report.html || fail "a finding praises a cheat"
 }
 
@@ -94,7 +94,9 @@ test_audio_ranks_no_cheat() {
 }
 
 test_demolition_ranks_nothing() {
-    pkg-config --exists bullet && [[ " ${WITHOUT:-} " != *" bullet "* ]] || skip "Bullet is not built"
+    if ! pkg-config --exists bullet || [[ " ${WITHOUT:-} " == *" bullet "* ]]; then
+        skip "Bullet is not built"
+    fi
     cheats_lose "ok refused" joints demolition/wall --set steps=40
     same "$(query r 'map([.rank, .acceptable])')" "[[null,0],[null,0]]"
     same "$(query r '.[0] | [.algorithm, .error_metric, .remark]' --budget 1e6)" '["","","no verdict on accuracy"]'
@@ -130,6 +132,25 @@ test_neither_the_reference_nor_a_calibration_is_praised() {
     exits 0 rubble run crumple/wall -a fem --set fem.refine=0.5 --set steps=10 --set film.frames=0 "${ONCE[@]}" -o coarse
     exits 0 rubble report coarse --figures threads -o report.html
     holds report.html "is fem refine=0.5, with crush_error"
+}
+
+test_compare_calls_a_plugin_that_stopped_working_broken() {
+    rubble new voxel idle -o honest.c >/dev/null 2>&1
+    sed -i 's/.exact = true/.exact = false/' honest.c
+    build_plugin honest.c
+    build_idle voxel
+    for name in honest idle; do
+        exits 0 rubble run voxel/bridge --set size=32 --plugin $name.so -a idle "${ONCE[@]}" -o $name
+    done
+    exits 1 rubble compare honest idle --fail-if-slower 10
+    holds out "is no longer acceptable: missed_voxels 427"
+}
+
+test_results_that_are_older_than_a_tolerance_say_so() {
+    local old=$DATA/format-1-families.h5
+    same "$(query "$old" 'map(select(.family == "cluster") | [.rank, (.unranked_because | test("rubble reproduce"))]) | unique')" "[[null,true]]"
+    same "$(query "$old" 'map(select(.family == "cluster")) | all(.remark | startswith("Stored before"))' --summary)" true
+    same "$(query "$old" 'map(select(.exact == 1)) | all(.acceptable == 1)')" true
 }
 
 test_baselines_are_not_candidates() {
@@ -186,6 +207,7 @@ test_a_run_ends_with_its_summary_and_every_table_fits_a_terminal() {
         -a flood,bit-runs,bounded-box --set bounded-box.margin=1,40 -r 2 --no-figures -o r
     same "$(grep -E '^[A-Za-z]+[ /]' out | grep -v '^Only algorithms' | tail -n 1)" "Summary of voxel: 8 scenarios, by the worst step, on 1 thread"
     same "$(query r 'map(select(.algorithm == "flood") | [.scenarios, .passed, .growth_key, .speedup])' --summary)" '[[8,8,"size",1]]'
+    same "$(query r 'map(.baseline) | unique' --summary --baseline 'bounded-box margin=40')" '["bounded-box margin=40"]'
     cp out all
     for options in --summary --across-seeds "--budget 1" "--budget 1 --each-trial"; do
         # shellcheck disable=SC2086 # several words
