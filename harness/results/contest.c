@@ -17,6 +17,7 @@ rbl_contest rbl_contest_new(void) {
 }
 
 void rbl_contest_clear(rbl_contest *contest) {
+    g_free(contest->contested);
     g_free(contest->common);
     g_hash_table_unref(contest->by_name);
     g_ptr_array_unref(contest->entrants);
@@ -83,10 +84,36 @@ static bool has_good_record(const rbl_entrant *entrant) {
     return rbl_entrant_is_sound(entrant) && rbl_entrant_passes(entrant) > misses;
 }
 
-static bool keeps_up_with(const rbl_entrant *entrant, const rbl_entrant *leader) {
+static void find_contested(rbl_contest *contest) {
+    g_autofree uint32_t *entered = g_new0(uint32_t, contest->case_count);
+    uint32_t most = 0;
+    for (guint k = 0; k < contest->entrants->len; k++) {
+        const GPtrArray *rows = rbl_contest_entrant(contest, k)->rows;
+        for (guint i = 0; i < rows->len; i++) {
+            entered[i] += rows->pdata[i] ? 1 : 0;
+            most = MAX(most, entered[i]);
+        }
+    }
+    contest->contested = g_new(bool, contest->case_count);
+    for (guint i = 0; i < contest->case_count; i++) {
+        contest->contested[i] = entered[i] > 1 || most == 1;
+    }
+}
+
+static uint32_t contested_passes(const rbl_contest *contest, const rbl_entrant *entrant) {
+    uint32_t count = 0;
+    for (guint i = 0; i < entrant->rows->len; i++) {
+        count += contest->contested[i] && passes(entrant, i) ? 1 : 0;
+    }
+    return count;
+}
+
+static bool keeps_up_with(const rbl_contest *contest, const rbl_entrant *entrant,
+                          const rbl_entrant *leader) {
     for (guint i = 0; i < leader->rows->len; i++) {
         const rbl_row *row = rbl_entrant_timed(entrant, i);
-        if (passes(leader, i) && !(row && (row->acceptable || rbl_row_is_excused(row)))) {
+        if (contest->contested[i] && passes(leader, i) &&
+            !(row && (row->acceptable || rbl_row_is_excused(row)))) {
             return false;
         }
     }
@@ -100,12 +127,12 @@ static const rbl_entrant *find_leader(const rbl_contest *contest) {
     bool divided = false;
     for (guint i = 0; i < contest->entrants->len; i++) {
         const rbl_entrant *entrant = rbl_contest_entrant(contest, i);
-        const uint32_t count = has_good_record(entrant) ? rbl_entrant_passes(entrant) : 0;
+        const uint32_t count = has_good_record(entrant) ? contested_passes(contest, entrant) : 0;
         if (count > most) {
             leader = entrant;
             most = count;
             divided = false;
-        } else if (leader && count == most && !keeps_up_with(entrant, leader)) {
+        } else if (leader && count == most && !keeps_up_with(contest, entrant, leader)) {
             divided = true;
         }
     }
@@ -125,18 +152,19 @@ static bool join(rbl_contest *contest, const rbl_entrant *entrant) {
 }
 
 void rbl_contest_qualify(rbl_contest *contest) {
+    find_contested(contest);
     const rbl_entrant *leader = find_leader(contest);
     contest->common = g_new0(bool, contest->case_count);
     if (!leader) {
         return;
     }
     for (guint i = 0; i < contest->case_count; i++) {
-        contest->common[i] = passes(leader, i);
+        contest->common[i] = contest->contested[i] && passes(leader, i);
     }
     for (guint i = 0; i < contest->entrants->len; i++) {
         rbl_entrant *entrant = rbl_contest_entrant(contest, i);
-        entrant->qualified =
-            has_good_record(entrant) && keeps_up_with(entrant, leader) && join(contest, entrant);
+        entrant->qualified = has_good_record(entrant) && keeps_up_with(contest, entrant, leader) &&
+                             join(contest, entrant);
     }
 }
 

@@ -19,7 +19,8 @@ typedef struct {
     guint case_count;
     GPtrArray *entrants; // of rbl_entrant
     GHashTable *by_name;
-    bool *common; // for each case, whether all who qualified pass it
+    bool *contested; // for each case, whether it has several entrants; all true if none has
+    bool *common;    // for each case, whether all who qualified pass it
 } rbl_contest;
 
 rbl_contest rbl_contest_new(void);
@@ -28,8 +29,9 @@ void rbl_contest_clear(rbl_contest *contest);
 void rbl_contest_enter(rbl_contest *contest, const char *name, guint case_index, rbl_row *row);
 
 // Once all have entered. An entrant qualifies if it is sound, passes most of the cases that test
-// it, and passes every case that the entrant with the most passes does. A case that cannot test it
-// is not held against it. If those with the most passes have them in different cases, none does.
+// it, and passes every case that the entrant with the most passes does. A case that cannot test it,
+// or that is not contested, is not held against it. If those with the most passes have them in
+// different cases, none does.
 void rbl_contest_qualify(rbl_contest *contest);
 
 // Once the scores are set too: ranks those who qualified, and sorts them first.

@@ -146,6 +146,20 @@ static void ranked_algorithms_are_compared_on_the_same_scenarios(void **state) {
     assert_order(results, "b1c2a3");
 }
 
+static void a_scenario_that_one_algorithm_ran_alone_bars_no_other(void **state) {
+    (void)state;
+    g_autoptr(rbl_results) results = made_up_results();
+    for (size_t i = 0; i < 2; i++) {
+        rbl_group *group = made_up_case(results, "s", "", NULL);
+        add_steady(group, "a", 0, 2);
+        if (i == 0) {
+            add_steady(group, "b", 0, 1);
+        }
+        rbl_group_finish(group);
+    }
+    assert_order(results, "b1a2");
+}
+
 // Nobody passes the last scenario. There a is only inaccurate, but b is wrong, and on two threads.
 static void an_algorithm_that_is_ever_wrong_or_mostly_inaccurate_has_no_rank(void **state) {
     (void)state;
@@ -203,6 +217,7 @@ int main(void) {
         cmocka_unit_test(algorithms_that_pass_different_scenarios_are_not_ranked),
         cmocka_unit_test(ranked_algorithms_are_compared_on_the_same_scenarios),
         cmocka_unit_test(an_algorithm_that_is_ever_wrong_or_mostly_inaccurate_has_no_rank),
+        cmocka_unit_test(a_scenario_that_one_algorithm_ran_alone_bars_no_other),
         cmocka_unit_test(seeds_are_counted_for_each_value),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
