@@ -89,17 +89,28 @@ GString *rbl_gnuplot_data(const rbl_chart *chart) {
     return data;
 }
 
+// In inches. gnuplot lays a legend over the data if it takes much more than half of the page.
+static double width_for(const rbl_chart *chart) {
+    glong longest = 0;
+    for (guint i = 0; i < chart->series->len; i++) {
+        g_autofree char *title =
+            g_strconcat(series_at(chart, i)->name, series_at(chart, i)->note, NULL);
+        longest = MAX(longest, g_utf8_strlen(title, -1));
+    }
+    return CLAMP(4.8 + 0.07 * (double)longest, 7.2, 20);
+}
+
 static void put_terminal(GString *script, const rbl_chart *chart, const char *name,
                          rbl_format format) {
     const guint lines = chart->series->len;
     const double height =
-        chart->kind == RBL_CHART_RANKING ? 1.75 + 0.27 * lines : fmax(4.4, 1.4 + 0.2 * lines);
+        chart->kind == RBL_CHART_RANKING ? 1.75 + 0.27 * lines : fmax(4.4, 1.9 + 0.2 * lines);
     g_string_append_printf(
         script,
         "# To redraw:  gnuplot %s.gp\n"
         "# As another format (png, svg or pdf):  gnuplot -e 'format=\"pdf\"' %s.gp\n"
         "if (!exists(\"format\")) { format = \"%s\" }\n"
-        "width = 7.2; height = %.2f  # inches\n\n"
+        "width = %.2f; height = %.2f  # inches\n\n"
         "# Files are beside this script, wherever it is run from.\n"
         "folder = ARG0\n"
         "while (strlen(folder) > 0 && folder[strlen(folder):] ne \"/\") { folder = "
@@ -118,7 +129,7 @@ static void put_terminal(GString *script, const rbl_chart *chart, const char *na
         "pointscale 0.85\n}\n"
         "points(size) = sprintf(\",%%.0f\", format eq \"svg\" ? 1.25 * size : size)\n"
         "set output stem . \".\" . format\n\n",
-        name, name, rbl_format_name(format), fmin(height, 60), name);
+        name, name, rbl_format_name(format), width_for(chart), fmin(height, 60), name);
 }
 
 static void put_frame(GString *script, const rbl_chart *chart) {

@@ -41,8 +41,11 @@ rbl_basis rbl_results_basis(const rbl_results *results) {
     return basis;
 }
 
-// To the nearest half: 75, 87.5, 94.
-static double percent_of(double coverage) { return round(200 * coverage + 1e-6) / 2; }
+// Whole, unless it is 87.5, which lies halfway.
+static double percent_of(double coverage) {
+    const double percent = 100 * coverage;
+    return fabs(percent - floor(percent) - 0.5) < 1e-6 ? floor(percent) + 0.5 : round(percent);
+}
 
 char *rbl_basis_describe(const rbl_basis *basis, const char *noun) {
     if (basis->most == 0) {
@@ -53,11 +56,13 @@ char *rbl_basis_describe(const rbl_basis *basis, const char *noun) {
     }
     const double least = percent_of(basis->least_coverage);
     const double most = percent_of(basis->most_coverage);
+    if (basis->fewest == basis->most && basis->most <= RBL_MOST_FOR_RANGE) {
+        return g_strdup_printf("Medians of %zu %ss, with their range (%s %g%% interval).",
+                               basis->most, noun, least >= 80 && least < 90 ? "an" : "a", least);
+    }
     if (basis->fewest == basis->most) {
-        return g_strdup_printf(basis->most <= RBL_MOST_FOR_RANGE
-                                   ? "Medians of %zu %ss, with their range (a %g%% interval)."
-                                   : "Medians of %zu %ss, with %g%% intervals.",
-                               basis->most, noun, least);
+        return g_strdup_printf("Medians of %zu %ss, with %g%% intervals.", basis->most, noun,
+                               least);
     }
     g_autofree char *coverage = least == most ? g_strdup_printf("%g%%", least)
                                               : g_strdup_printf("%g%% to %g%%", least, most);

@@ -22,7 +22,8 @@ void rbl_series_mark(rbl_series *series, const rbl_group *group, const rbl_row *
 }
 
 void rbl_chart_caption(rbl_chart *chart, const rbl_basis *basis) {
-    chart->footer = rbl_basis_describe(basis, "repeat");
+    chart->footer = basis->trials > 0 ? rbl_basis_describe(basis, "repeat")
+                                      : g_strdup("Each value is from one judged pass.");
     if (basis->busy > 0) {
         g_autofree char *subtitle = chart->subtitle;
         chart->subtitle = g_strconcat(subtitle, "; the machine was busy", NULL);

@@ -16,7 +16,7 @@ const char *rbl_unranked_mark(const rbl_group *group, const rbl_row *row);
 // Call it before adding a trial's points to a curve, so that the legend says if it is not ranked.
 void rbl_series_mark(rbl_series *series, const rbl_group *group, const rbl_row *row);
 
-// Sets the footer from the trials that the chart shows, and says if the machine was busy.
+// Sets the footer from the trials whose times the chart shows, and says if the machine was busy.
 void rbl_chart_caption(rbl_chart *chart, const rbl_basis *basis);
 
 // The `ok` row of the same algorithm with the fewest threads, or else the row itself.

@@ -66,7 +66,9 @@ static void add_case(const album *all, const rbl_group *group, const rbl_field *
                                      ? rbl_chart_series(chart, g_strchomp(name), chart->series->len)
                                      : rbl_series_for(chart, row);
             rbl_series_mark(series, group, row);
-            rbl_basis_add_row(&growth->basis, row);
+            if (rbl_group_measure(group, column) < RBL_NO_MEASURE) {
+                rbl_basis_add_row(&growth->basis, row);
+            }
             rbl_points_add(series->points, (rbl_point){*(const double *)rbl_field_data(parameter),
                                                        found.value, found.low, found.high});
         }

@@ -8,8 +8,8 @@
 // The caller frees the chart and the kind.
 typedef struct {
     rbl_chart *chart;
-    char *kind; // ends the file's name
-    rbl_basis basis;
+    char *kind;      // ends the file's name
+    rbl_basis basis; // empty if it shows a metric
 } rbl_growth_chart;
 
 // One for the time that ranks a family, and one for each further column that it asks to chart.

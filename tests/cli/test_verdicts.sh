@@ -198,6 +198,10 @@ test_each_caption_describes_its_own_trials() {
     exits 0 rubble plot r -f svg -o charts
     holds charts/*ring*-time.gp "Medians of 2 repeats, with their range (a 50% interval)."
     holds charts/*bridge*-time.gp "Medians of 9 repeats, with 96% intervals."
+    exits 0 rubble run audio/thrown-props -a virtual --set count=30 --set voices=2,4 -r 4 -t 1 --no-figures -o swept
+    exits 0 rubble plot swept -f svg -o charts
+    holds charts/*growth-voices.gp "Medians of 4 repeats, with their range (an 87.5% interval)."
+    holds charts/*growth-voices-spectral_distance.gp "Each value is from one judged pass."
     exits 0 rubble table r
     same "$(grep -c -e '2 repeats.*50%' -e '9 repeats.*96%' out)" 2
 }
