@@ -1,6 +1,9 @@
 #include "harness/run/machine.h"
 
+#include "harness/run/cgroup.h"
+
 #include <glib.h>
+#include <math.h>
 #include <omp.h>
 #include <sched.h>
 #include <stdio.h>
@@ -60,22 +63,26 @@ void rbl_unbind_process(void) {
     }
 }
 
+// They are read once, since a plan asks for them for each of its trials.
+static rbl_cgroup_limits cgroup_limits(void) {
+    static rbl_cgroup_limits limits;
+    if (limits.cores == 0) {
+        limits = rbl_cgroup_limits_read("");
+    }
+    return limits;
+}
+
 int32_t rbl_usable_cores(void) {
     cpu_set_t allowed;
-    int64_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
-                        ? CPU_COUNT(&allowed)
-                        : sysconf(_SC_NPROCESSORS_ONLN);
-    const number_pair quota = read_numbers("/sys/fs/cgroup/cpu.max", "");
-    if (quota.first > 0 && quota.second > 0) {
-        cores = MIN(cores, quota.first / quota.second);
-    }
-    return (int32_t)MAX(cores, 1);
+    const int64_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                              ? CPU_COUNT(&allowed)
+                              : sysconf(_SC_NPROCESSORS_ONLN);
+    return (int32_t)fmax(fmin((double)cores, cgroup_limits().cores), 1);
 }
 
 int64_t rbl_usable_memory(void) {
     const int64_t physical = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-    const int64_t limit = read_numbers("/sys/fs/cgroup/memory.max", "").first;
-    return limit > 0 ? MIN(limit, physical) : physical;
+    return (int64_t)fmin((double)physical, cgroup_limits().memory_bytes);
 }
 
 char *rbl_cpu_model(void) {

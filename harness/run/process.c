@@ -1,5 +1,6 @@
 #include "harness/run/process.h"
 
+#include "harness/run/cgroup.h"
 #include "harness/run/machine.h"
 
 #include <errno.h>
@@ -28,6 +29,7 @@ typedef struct {
     GString *received, *printed;
     rbl_verdict killed_for; // RBL_VERDICT_OK if it was left to end by itself
     int status;
+    int64_t earlier_oom_kills; // in this process's cgroup, before it started
 } worker;
 
 static void note_interruption(int number) { interruption = number; }
@@ -209,6 +211,12 @@ static char *first_words(const GString *printed) {
 static rbl_pass explain_death(const worker *self, rbl_limits limits) {
     g_autofree char *place = rbl_beacon_place(self->beacon);
     g_autoptr(GString) reason = g_string_new(NULL);
+    if (self->killed_for == RBL_VERDICT_OK && WIFSIGNALED(self->status) &&
+        WTERMSIG(self->status) == SIGKILL && rbl_cgroup_oom_kills("") > self->earlier_oom_kills) {
+        g_string_printf(reason, "the system killed it %s, for lack of memory; this job has %.0f MB",
+                        place, (double)rbl_usable_memory() / RBL_MEGABYTE);
+        return rbl_pass_of_verdict(RBL_VERDICT_OUT_OF_MEMORY, reason->str);
+    }
     if (self->killed_for == RBL_VERDICT_TIMEOUT) {
         g_string_printf(reason, "passed %g s %s", limits.seconds, place);
     } else if (self->killed_for == RBL_VERDICT_OUT_OF_MEMORY) {
@@ -252,7 +260,7 @@ static void send_order(const worker *self, const rbl_order *order) {
 }
 
 bool rbl_pass_run(const rbl_order *order, rbl_pass *pass, GError **error) {
-    worker self = {.beacon = MAP_FAILED};
+    worker self = {.beacon = MAP_FAILED, .earlier_oom_kills = rbl_cgroup_oom_kills("")};
     signal(SIGCHLD,
            SIG_DFL); // if it was inherited as ignored, there would be no status to wait for
     bool ran = start(&self, order->threads, error);

@@ -6,6 +6,9 @@
 #include <tuple>
 #include <vector>
 
+#include <omp.h>
+#include <sched.h>
+
 #include <Jolt/Jolt.h>
 
 #include <Jolt/Core/Factory.h>
@@ -91,6 +94,20 @@ struct rbl_rigid_world {
 // NOLINTEND(misc-non-private-member-variables-in-classes)
 
 namespace {
+
+// A new thread inherits its maker's binding, which would put all the workers on one CPU. Each takes
+// that of one of OpenMP's threads instead.
+void start_workers(JPH::JobSystemThreadPool &jobs, int32_t threads) {
+    cpu_set_t own;
+    sched_getaffinity(0, sizeof own, &own);
+    std::vector<cpu_set_t> bindings(size_t(threads), own);
+#pragma omp parallel num_threads(threads)
+    sched_getaffinity(0, sizeof own, &bindings[size_t(omp_get_thread_num())]);
+    jobs.SetThreadInitFunction([bindings](int worker) {
+        sched_setaffinity(0, sizeof(cpu_set_t), &bindings[size_t(worker) + 1]);
+    });
+    jobs.Init(JPH::cMaxPhysicsJobs, JPH::cMaxPhysicsBarriers, threads - 1);
+}
 
 // A hull that is too flat for Jolt is taken as its box. `centre` gets the shape's origin.
 JPH::Ref<JPH::Shape> shape_of(const rbl_rigid_body &body, const rbl_rigid_part &part,
@@ -179,7 +196,7 @@ rbl_status create(const rbl_rigid_settings *settings, const rbl_context *context
         uint32_t(std::min<uint64_t>(uint64_t(PAIRS_FOR_BODY) * settings->most_bodies, MOST_PAIRS));
     made->scratch = std::make_unique<JPH::TempAllocatorImplWithMallocFallback>(
         pairs * SCRATCH_FOR_PAIR + (16U << 20));
-    made->jobs.Init(JPH::cMaxPhysicsJobs, JPH::cMaxPhysicsBarriers, context->threads - 1);
+    start_workers(made->jobs, context->threads);
     JPH::PhysicsSystem &system = made->system;
     system.Init(settings->most_bodies + 1, 0, pairs, pairs, made->filters, made->filters,
                 made->filters);
