@@ -9,6 +9,7 @@ enum {
     BINS = 1 << 18,
     FRAME_CENTISECONDS = 35,
     LAST_CENTISECONDS = 250,
+    LEAST_CENTISECONDS = 2, // viewers stretch a shorter delay to 10
     WHITE = 0xffffff
 };
 
@@ -66,11 +67,20 @@ static int append_bytes(void *buffer, const uint8_t *data, const size_t length) 
     return 0;
 }
 
-static bool encode(const GPtrArray *frames, const bin *bins, CGIF_Config config, uint16_t delay) {
+static bool encode(const GPtrArray *frames, const bin *bins, CGIF_Config config,
+                   double centiseconds) {
     CGIF *gif = cgif_newgif(&config);
     uint8_t *indices = g_new(uint8_t, (size_t)config.width * config.height);
     bool fine = gif != NULL;
+    double shown = 0; // so far, so that rounding does not add up
     for (guint i = 0; fine && i < frames->len; i++) {
+        const bool last = i + 1 == frames->len;
+        const double delay =
+            last ? LAST_CENTISECONDS : fmin(round((i + 1) * centiseconds) - shown, UINT16_MAX);
+        if (delay < LEAST_CENTISECONDS) {
+            continue;
+        }
+        shown += delay;
         for (int32_t at = 0; at < config.width * config.height; at++) {
             indices[at] =
                 bins[bin_of(pixel_at(frames->pdata[i], at % config.width, at / config.width))]
@@ -79,7 +89,7 @@ static bool encode(const GPtrArray *frames, const bin *bins, CGIF_Config config,
         CGIF_FrameConfig frame = {
             .pImageData = indices,
             .genFlags = CGIF_FRAME_GEN_USE_DIFF_WINDOW,
-            .delay = i + 1 == frames->len ? LAST_CENTISECONDS : delay,
+            .delay = (uint16_t)delay,
         };
         fine = cgif_addframe(gif, &frame) == 0;
     }
@@ -87,7 +97,8 @@ static bool encode(const GPtrArray *frames, const bin *bins, CGIF_Config config,
     return gif && cgif_close(gif) == 0 && fine;
 }
 
-bool rbl_film_write(const GPtrArray *frames, double seconds, const char *path, GError **error) {
+bool rbl_film_write(const GPtrArray *frames, double frame_seconds, const char *path,
+                    GError **error) {
     int32_t width = 1;
     int32_t height = 1;
     for (guint i = 0; i < frames->len; i++) {
@@ -117,8 +128,8 @@ bool rbl_film_write(const GPtrArray *frames, double seconds, const char *path, G
         .pWriteFn = append_bytes,
         .pContext = bytes,
     };
-    const double delay = seconds > 0 ? 100 * seconds / frames->len + 0.5 : FRAME_CENTISECONDS;
-    const bool encoded = encode(frames, bins, config, (uint16_t)CLAMP(delay, 3, 100));
+    const bool encoded =
+        encode(frames, bins, config, frame_seconds > 0 ? 100 * frame_seconds : FRAME_CENTISECONDS);
     g_free(bins);
     if (!encoded) {
         g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED, "%s: the GIF could not be encoded",

@@ -49,8 +49,8 @@ static void close_workshop(workshop *shop, bool succeeded) {
         puts(g_array_index(shop->gallery->exhibits, rbl_exhibit, i).path);
     }
     if (succeeded && shop->gallery->exhibits->len == 0) {
-        rbl_warn("%s has no finished trial to make that from: none at all, none that was stored, "
-                 "or none of a family with that format",
+        rbl_warn("%s has nothing to make that from: no trial finished, none was stored, or its "
+                 "families make no such files",
                  rbl_store_folder(shop->store));
     }
     g_clear_pointer(&shop->gallery, rbl_gallery_free);
@@ -100,6 +100,32 @@ static int render(const rbl_arguments *arguments, GError **error) {
     return 0;
 }
 
+static bool check_format(const rbl_results *results, const char *format, GError **error) {
+    g_autoptr(GPtrArray) offers = rbl_names_new();
+    for (guint i = 0; i < results->groups->len; i++) {
+        const rbl_group *group = rbl_results_group(results, i);
+        const char *const *formats = group->rules ? group->rules->export_formats : NULL;
+        if (formats && g_strv_contains(formats, format)) {
+            return true;
+        }
+        g_autoptr(GString) offer = g_string_new(group->family);
+        g_string_append(offer, formats ? " exports" : " exports nothing");
+        for (size_t k = 0; formats && formats[k]; k++) {
+            g_string_append_printf(offer, "%s %s", k > 0 ? "," : "", formats[k]);
+        }
+        if (!g_ptr_array_find_with_equal_func(offers, offer->str, g_str_equal, NULL)) {
+            g_ptr_array_add(offers, g_strdup(offer->str));
+        }
+    }
+    if (offers->len > 0) {
+        g_ptr_array_add(offers, NULL);
+        g_autofree char *all = g_strjoinv("; ", (char **)offers->pdata);
+        return rbl_refuse(error, "%s: no family here can be exported as %s: %s",
+                          rbl_store_folder(results->store), format, all);
+    }
+    return true;
+}
+
 static int export_outcomes(const rbl_arguments *arguments, GError **error) {
     g_autoptr(GStrvBuilder) all = g_strv_builder_new();
     for (const rbl_family *const *family = rbl_families(); *family; family++) {
@@ -113,6 +139,7 @@ static int export_outcomes(const rbl_arguments *arguments, GError **error) {
     const bool written =
         rbl_arguments_choice(arguments, FORMAT, (const char *const *)formats, &format, error) &&
         open_workshop(&shop, arguments, "export", error) &&
+        (!formats[format] || check_format(shop.results, formats[format], error)) &&
         rbl_outcomes_export(shop.results, formats[format], shop.gallery, error);
     close_workshop(&shop, written);
     return 0;

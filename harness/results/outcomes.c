@@ -170,7 +170,8 @@ static bool write_film(const snapshots *set, rbl_view view, const char *path, GE
         g_ptr_array_add(frames, rbl_picture_image(picture, FILM_PANEL_PIXELS));
         begin = end;
     }
-    return rbl_film_write(frames, rbl_record_number(set->problem, RBL_FILM_SECONDS), path, error);
+    const double seconds = rbl_record_number(set->problem, RBL_FILM_SECONDS);
+    return rbl_film_write(frames, seconds / (double)count, path, error);
 }
 
 static bool write_still(const snapshots *set, const char *subject, rbl_format format, rbl_view view,

@@ -1,5 +1,6 @@
 #include "harness/store/store.h"
 
+#include "harness/store/claim.h"
 #include "harness/store/hdf5_file.h"
 
 #include <errno.h>
@@ -13,6 +14,7 @@ static const char RESULTS[] = "results.h5";
 static const char PENDING[] = "pending";
 static const char SCRATCH[] = "unfinished.tmp";
 static const char LOCK[] = ".lock";
+static const char CLAIM[] = ".claim";
 
 struct rbl_store {
     char *folder, *results_path, *pending_folder;
@@ -20,6 +22,7 @@ struct rbl_store {
     GHashTable *merged_keys; // a set
     GHashTable *pending_keys;
     int writer_lock;
+    char *claim;       // its path, if one is held in place of that lock
     int folder_handle; // readers share a lock on it, so that no pending file goes from under them
 };
 
@@ -105,9 +108,12 @@ static bool lock_for_writing(rbl_store *store, GError **error) {
     if (flock(store->writer_lock, LOCK_EX | LOCK_NB) == 0) {
         return true;
     }
-    if (errno == EWOULDBLOCK) {
-        rbl_warn("another run is writing to %s; waiting for it to end", store->folder);
+    if (errno != EWOULDBLOCK) {
+        g_autofree char *claim = g_build_filename(store->folder, CLAIM, NULL);
+        store->claim = rbl_claim_take(claim, store->folder, error) ? g_steal_pointer(&claim) : NULL;
+        return store->claim != NULL;
     }
+    rbl_warn("another run is writing to %s; waiting for it to end", store->folder);
     return flock(store->writer_lock, LOCK_EX) == 0 ||
            rbl_refuse(error, "%s: cannot be locked against other runs: %s", path,
                       g_strerror(errno));
@@ -136,6 +142,10 @@ void rbl_store_close(rbl_store *store) {
     if (store->writer_lock >= 0) {
         close(store->writer_lock);
     }
+    if (store->claim) {
+        unlink(store->claim);
+    }
+    g_free(store->claim);
     g_hash_table_unref(store->merged_keys);
     g_hash_table_unref(store->pending_keys);
     g_free(store->folder);

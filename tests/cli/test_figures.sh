@@ -89,4 +89,9 @@ test_without_gnuplot_the_results_are_still_kept() {
     same "$(query r '.[0].status')" ok
 }
 
+test_a_format_that_the_family_lacks_is_refused() {
+    exits 0 rubble run voxel/ring --set size=32 -a flood -r 1 -t 1 --no-figures -o r
+    refuses "r: no family here can be exported as glb: voxel exports vox" export r --format glb
+}
+
 run_tests

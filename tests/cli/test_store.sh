@@ -169,6 +169,30 @@ test_a_foreign_or_damaged_file_is_left_alone() {
     same "$(wc -c <r/results.h5)" 5000
 }
 
+test_without_flock_runs_still_take_turns() {
+    printf '#include <errno.h>\nint flock(int file, int how) { errno = ENOSYS; return -1; }\n' >noflock.c
+    cc -shared -fPIC noflock.c -o noflock.so
+    local run=(env "LD_PRELOAD=$PWD/noflock.so" "ASAN_OPTIONS=${ASAN_OPTIONS:-}:verify_asan_link_order=0"
+        "$BUILD/rubble" run voxel/bridge --set size=32 -t 1 --no-figures -o r)
+    "${run[@]}" -a flood -r 1000 >/dev/null 2>&1 &
+    local first=$!
+    wait_for 'r/pending/trials-*'
+    kill -STOP $first
+    "${run[@]}" -a bit-runs -r 2 >/dev/null 2>second &
+    local second=$!
+    until grep -qs "waiting for it to end" second; do kill -0 $second && sleep 0.05; done
+    kill -KILL $first
+    wait $first || true
+    wait $second
+    same "$(query r 'map(select(.algorithm == "bit-runs") | .repeats)')" "[2]"
+    [ ! -L r/.claim ]
+
+    ln -s "node17 process 5" r/.claim
+    exits 2 "${run[@]}" -a vigra
+    holds err "a run on another machine (node17 process 5) is writing to it; if that has ended, remove r/.claim"
+    [ -L r/.claim ]
+}
+
 # One file of each released format, with the table that its release printed. The worst steps and the
 # speed-ups are worked out by today's rules, from the same stored times.
 test_every_format_version_opens_whole() {
