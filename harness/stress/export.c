@@ -5,7 +5,7 @@
 
 const char *const RBL_STRESS_EXPORT_FORMATS[] = {"vtk", "csv", NULL};
 
-enum { VTK_LINE = 3, VTK_POLYGON = 7, VTK_VOXEL = 11 };
+enum { VTK_LINE = 3, VTK_POLYGON = 7, VTK_HEXAHEDRON = 12 };
 
 // Values for each chunk, or for each joint.
 typedef struct {
@@ -168,16 +168,19 @@ static GString *end_vtk(GString *text, const sheet *from, size_t cells, int type
     return text;
 }
 
+// A hexahedron goes round its bottom and then round its top. More programs read it than VTK's
+// voxel.
 static GString *vtk_of_boxes(const rbl_stress_replay *replay, const sheet *from) {
+    static const uint32_t CORNERS[8] = {0, 1, 3, 2, 4, 5, 7, 6};
     GString *text = begin_vtk(replay, "chunks", 8 * from->rows);
     for (size_t i = 0; i < 8 * from->rows; i++) {
-        write_point(text, rbl_box_corner(replay->chunks[i / 8].box, (uint32_t)(i % 8)));
+        write_point(text, rbl_box_corner(replay->chunks[i / 8].box, CORNERS[i % 8]));
     }
     g_string_append_printf(text, "CELLS %zu %zu\n", from->rows, 9 * from->rows);
     for (size_t i = 0; i < 8 * from->rows; i++) {
         g_string_append_printf(text, "%s %zu%s", i % 8 ? "" : "8", i, i % 8 == 7 ? "\n" : "");
     }
-    return end_vtk(text, from, from->rows, VTK_VOXEL, NULL);
+    return end_vtk(text, from, from->rows, VTK_HEXAHEDRON, NULL);
 }
 
 static GString *vtk_of_shapes(const rbl_stress_replay *replay, const sheet *from) {

@@ -60,6 +60,11 @@ test_exports_hold_the_forces() {
     exits 0 rubble run stress/column stress/voronoi-wall --set chunks=30 -a multigrid "${ONCE[@]}" -o r
     exits 0 rubble export r
     holds r/export/stress-column-multigrid-chunks.vtk "CELLS 11 99"
+
+    # Hexahedra, each of whose corners differs from the one before in a single coordinate.
+    same "$(grep -A1 CELL_TYPES r/export/stress-column-multigrid-chunks.vtk | tail -n 1)" 12
+    same "$(grep -A4 ^POINTS r/export/stress-column-multigrid-chunks.vtk |
+        awk 'NR > 2 { printf "%d%d%d ", $1 != x, $2 != y, $3 != z } { x = $1; y = $2; z = $3 }')" "100 010 100 "
     holds r/export/stress-column-multigrid-joints.vtk "force 3 10 double"
     holds r/export/stress-voronoi-wall*-multigrid-chunks.vtk "the faces of chunks"
     exits 0 rubble export r --format csv
