@@ -26,7 +26,7 @@ targets:
     column: step_max_ms
     of: {scenario: demolition/tower compounds=false debris=keep snapshot_limit=0, algorithm: joints}
     over: {scenario: demolition/tower engine=bullet snapshot_limit=0}
-    at_least: 5
+    at_least: 10
   - name: the five families over the engine
     column: cluster_ms+stress_ms+fracture_ms+voxel_ms+audio_ms
     of: {scenario: demolition/tower engine=bullet snapshot_limit=0, algorithm: joints}
