@@ -22,8 +22,9 @@ typedef struct {
     const char *help;
     rbl_reduction reduction;
     rbl_preference better;
-    bool headline;  // shown in the short tables too
-    bool yes_or_no; // 1 or 0, so that its mean over seeds is a proportion
+    bool headline;     // shown in the short tables too
+    bool yes_or_no;    // 1 or 0, so that its mean over seeds is a proportion
+    const char *label; // for figures, if the name does not read as words by itself
 } rbl_metric;
 
 typedef struct rbl_meter rbl_meter;

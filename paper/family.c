@@ -1,5 +1,5 @@
 #include "harness/results/chart_rows.h"
-#include "harness/results/charts.h"
+#include "harness/results/findings.h"
 #include "harness/results/pools.h"
 #include "paper/paper.h"
 

@@ -4,6 +4,7 @@
 #include "harness/family.h"
 #include "harness/results/basis.h"
 #include "harness/results/charts.h"
+#include "harness/results/outcomes.h"
 #include "paper/paper.h"
 
 static void put_macro(FILE *out, const char *name, const char *text) {

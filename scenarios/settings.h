@@ -25,6 +25,7 @@ struct rbl_key {
     const char *name; // "a.b" may also be written as b nested under a
     const char *help;
     const char *unit;
+    const char *label;          // for figures, if the name does not read as words by itself
     const char *fallback;       // the default, as it would be typed; NULL for none
     const char *const *choices; // NULL-terminated
     const rbl_key *fields;      // of records

@@ -47,7 +47,8 @@ static bool check_operands(const rbl_command *command, guint given, GError **err
 
 bool rbl_arguments_parse(rbl_arguments *arguments, const rbl_command *command, char **line,
                          GError **error) {
-    *arguments = (rbl_arguments){.whole_line = line, .operands = rbl_words_new()};
+    *arguments =
+        (rbl_arguments){.command = command, .whole_line = line, .operands = rbl_words_new()};
     struct option options[RBL_MAX_FLAGS + 2] = {{"help", no_argument, NULL, 'h'}};
     g_autoptr(GString) letters = g_string_new("-:h");
     for (size_t i = 0; command->flags[i].name; i++) {
@@ -80,6 +81,29 @@ void rbl_arguments_clear(rbl_arguments *arguments) {
     for (size_t i = 0; i < RBL_MAX_FLAGS; i++) {
         g_clear_pointer(&arguments->values[i], g_array_unref);
     }
+}
+
+size_t rbl_flag_named(const rbl_arguments *arguments, const char *name) {
+    const rbl_flag *flags = arguments->command->flags;
+    size_t index = 0;
+    while (flags[index].name && strcmp(flags[index].name, name) != 0) {
+        index++;
+    }
+    g_assert(flags[index].name);
+    return index;
+}
+
+GArray *rbl_arguments_list(const rbl_arguments *arguments, size_t flag) {
+    const GArray *uses = arguments->values[flag];
+    GArray *words = rbl_words_new();
+    for (guint i = 0; i < uses->len; i++) {
+        const rbl_word *use = &g_array_index(uses, rbl_word, i);
+        g_autoptr(GArray) parts = rbl_words_split(use->text, use->place);
+        for (guint k = 0; k < parts->len; k++) {
+            rbl_words_add(words, g_array_index(parts, rbl_word, k).text, use->place);
+        }
+    }
+    return words;
 }
 
 const rbl_word *rbl_arguments_last(const rbl_arguments *arguments, size_t flag) {
@@ -123,15 +147,4 @@ void rbl_command_help(const rbl_command *command, FILE *out) {
         fprintf(out, "  %-29s %s\n", form, flag->help);
     }
     fprintf(out, "  %-29s %s\n\n%s", "-h, --help", "show this help", command->details);
-}
-
-bool rbl_criteria_read(rbl_criteria *criteria, const rbl_arguments *arguments, size_t budget,
-                       size_t max_error, GError **error) {
-    bool ok = rbl_arguments_number(arguments, budget, RBL_KEY_REAL, 1e-6, 1e9, &criteria->budget_ms,
-                                   error);
-    const GArray *bounds = arguments->values[max_error];
-    for (guint i = 0; ok && i < bounds->len; i++) {
-        ok = rbl_criteria_add_max_error(criteria, g_array_index(bounds, rbl_word, i).text, error);
-    }
-    return ok;
 }

@@ -1,12 +1,12 @@
 // A command's options are declared in a table, which gives both its parser and its --help.
 #pragma once
 
-#include "harness/results/criteria.h"
+#include "harness/text.h"
 #include "scenarios/settings.h"
 
 #include <stdio.h>
 
-enum { RBL_EXIT_FAILED = 1, RBL_EXIT_USAGE = 2, RBL_MAX_FLAGS = 16 };
+enum { RBL_EXIT_FAILED = 1, RBL_EXIT_USAGE = 2, RBL_MAX_FLAGS = 32 };
 
 // A table ends with an entry that has no name.
 typedef struct {
@@ -16,14 +16,21 @@ typedef struct {
     const char *help;
 } rbl_flag;
 
+typedef struct rbl_command rbl_command;
+
 typedef struct {
+    const rbl_command *command;
     char *const *whole_line;
     GArray *operands;              // of rbl_word
     GArray *values[RBL_MAX_FLAGS]; // of rbl_word: each use of each flag, in the table's order
     bool wants_help;
+
+    // The command only checks its options, and opens no file. Those that a figure file can name
+    // must honour this.
+    bool checks_only;
 } rbl_arguments;
 
-typedef struct {
+struct rbl_command {
     const char *name, *summary;
     const char
         *operands; // as in "A B", "[OPTIONAL]" or "REPEATED..."; their number is checked by it
@@ -32,7 +39,7 @@ typedef struct {
 
     // Returns the exit status, unless it sets an error.
     int (*execute)(const rbl_arguments *arguments, GError **error);
-} rbl_command;
+};
 
 extern const rbl_command rbl_list_command, rbl_run_command, rbl_table_command, rbl_plot_command,
     rbl_render_command, rbl_export_command, rbl_report_command, rbl_compare_command,
@@ -42,6 +49,13 @@ extern const rbl_command rbl_list_command, rbl_run_command, rbl_table_command, r
 bool rbl_arguments_parse(rbl_arguments *arguments, const rbl_command *command, char **line,
                          GError **error);
 void rbl_arguments_clear(rbl_arguments *arguments);
+
+// The place in the command's table of a flag, which must be there.
+size_t rbl_flag_named(const rbl_arguments *arguments, const char *name);
+
+// All the values of a flag that takes a list, so -a x,y -a z is the same as -a x,y,z. The result is
+// an array of rbl_word, which the caller frees.
+GArray *rbl_arguments_list(const rbl_arguments *arguments, size_t flag);
 
 // The last value given for a flag, or NULL.
 const rbl_word *rbl_arguments_last(const rbl_arguments *arguments, size_t flag);
@@ -60,14 +74,3 @@ static inline const char *rbl_operand(const rbl_arguments *arguments, guint inde
 }
 
 void rbl_command_help(const rbl_command *command, FILE *out);
-
-// The options that say how results are judged, for the commands that share them.
-// clang-format off
-#define RBL_BUDGET_FLAG {"budget", 0, "MS", "the time that a step may take (default: 16.7)"}
-#define RBL_MAX_ERROR_FLAG \
-    {"max-error", 0, "METRIC=VALUE", "change a tolerance, or lift it with none; may be repeated"}
-// clang-format on
-
-// `budget` and `max_error` are the places of those flags in the command's table.
-bool rbl_criteria_read(rbl_criteria *criteria, const rbl_arguments *arguments, size_t budget,
-                       size_t max_error, GError **error);

@@ -1,4 +1,4 @@
-#include "harness/cli/command.h"
+#include "harness/cli/shared_flags.h"
 #include "harness/results/comparison.h"
 #include "harness/results/table.h"
 
@@ -10,6 +10,7 @@ static const rbl_flag FLAGS[] = {
     [NOISE] = {"noise", 0, "PERCENT", "changes up to this are the machine's drift (default: 5)"},
     [FAIL_IF_SLOWER] = {"fail-if-slower", 0, "PERCENT",
                         "exit with 1 if a trial is slower by more, or broken"},
+    RBL_FILTER_FLAGS,
     {0},
 };
 
@@ -52,7 +53,9 @@ static int execute(const rbl_arguments *arguments, GError **error) {
     size_t format = RBL_TABLE_TEXT;
     double noise = 5;
     double percent = -1;
-    if (!rbl_arguments_choice(arguments, FORMAT, RBL_TABLE_FORMATS, &format, error) ||
+    g_auto(rbl_criteria) criteria = {0};
+    if (!rbl_filter_read(&criteria.filter, arguments, error) ||
+        !rbl_arguments_choice(arguments, FORMAT, RBL_TABLE_FORMATS, &format, error) ||
         !rbl_arguments_number(arguments, NOISE, RBL_KEY_REAL, 0, 1000, &noise, error) ||
         !rbl_arguments_number(arguments, FAIL_IF_SLOWER, RBL_KEY_REAL, 0, 1e6, &percent, error)) {
         return 0;
@@ -62,8 +65,9 @@ static int execute(const rbl_arguments *arguments, GError **error) {
     g_autoptr(rbl_store) first_store = rbl_store_read(rbl_operand(arguments, 0), error);
     g_autoptr(rbl_store) second_store =
         first_store ? rbl_store_read(rbl_operand(arguments, 1), error) : NULL;
-    g_autoptr(rbl_results) first = second_store ? rbl_results_load(first_store, NULL, error) : NULL;
-    g_autoptr(rbl_results) second = first ? rbl_results_load(second_store, NULL, error) : NULL;
+    g_autoptr(rbl_results) first =
+        second_store ? rbl_results_load(first_store, &criteria, error) : NULL;
+    g_autoptr(rbl_results) second = first ? rbl_results_load(second_store, &criteria, error) : NULL;
     if (!second || !check_column(first, how.column, error)) {
         return 0;
     }

@@ -1,5 +1,5 @@
-#include "harness/cli/command.h"
-#include "harness/results/charts.h"
+#include "harness/results/report.h"
+#include "harness/cli/shared_flags.h"
 
 #include <unistd.h>
 
@@ -10,6 +10,7 @@ static const rbl_flag FLAGS[] = {
     [MAX_ERROR] = RBL_MAX_ERROR_FLAG,
     [BUDGET] = RBL_BUDGET_FLAG,
     [OUTPUT] = {"output", 'o', "FILE", "default: DIR/report.html, or ./report.html if read-only"},
+    RBL_FILTER_FLAGS,
     {0},
 };
 
@@ -20,7 +21,8 @@ static int execute(const rbl_arguments *arguments, GError **error) {
     rbl_figures kinds = chosen ? 0 : RBL_USUAL_FIGURES | RBL_FIGURE_FILMS;
     g_auto(rbl_criteria) criteria = {0};
     if (!rbl_figures_parse(words, &kinds, error) ||
-        !rbl_criteria_read(&criteria, arguments, BUDGET, MAX_ERROR, error)) {
+        !rbl_criteria_read(&criteria, arguments, error) ||
+        !rbl_filter_read(&criteria.filter, arguments, error) || arguments->checks_only) {
         return 0;
     }
     g_autoptr(rbl_store) store = rbl_store_read(rbl_operand(arguments, 0), error);

@@ -1,4 +1,5 @@
 #include "harness/cli/request.h"
+#include "harness/cli/shared_flags.h"
 #include "harness/results/comparison.h"
 #include "harness/results/table.h"
 #include "harness/run/process.h"
@@ -12,6 +13,7 @@ static const rbl_flag FLAGS[] = {
     [PLUGIN] = RBL_PLUGIN_FLAG,
     [FORMAT] = {"format", 'f', "FORMAT", "text (the default), csv, json, markdown or latex"},
     [OUTPUT] = {"output", 'o', "DIR", "default: a new folder under results/"},
+    RBL_FILTER_FLAGS,
     {0},
 };
 
@@ -53,11 +55,13 @@ static bool check_is_another(const char *folder, const rbl_results *stored, GErr
 
 static int execute(const rbl_arguments *arguments, GError **error) {
     size_t format = RBL_TABLE_TEXT;
+    g_auto(rbl_criteria) criteria = {0};
     g_autoptr(rbl_store) source =
-        rbl_arguments_choice(arguments, FORMAT, RBL_TABLE_FORMATS, &format, error)
+        rbl_arguments_choice(arguments, FORMAT, RBL_TABLE_FORMATS, &format, error) &&
+                rbl_filter_read(&criteria.filter, arguments, error)
             ? rbl_store_read(rbl_operand(arguments, 0), error)
             : NULL;
-    g_autoptr(rbl_results) stored = source ? rbl_results_load(source, NULL, error) : NULL;
+    g_autoptr(rbl_results) stored = source ? rbl_results_load(source, &criteria, error) : NULL;
     g_auto(rbl_experiment) experiment = {0};
     if (!stored || !prepare(&experiment, arguments, stored, error)) {
         return 0;

@@ -6,19 +6,6 @@
 #include "harness/run/runner.h"
 #include "scenarios/suite.h"
 
-// -a x,y -a z is the same as -a x,y,z.
-static GArray *split_all(const GArray *uses) {
-    GArray *words = rbl_words_new();
-    for (guint i = 0; i < uses->len; i++) {
-        const rbl_word *use = &g_array_index(uses, rbl_word, i);
-        g_autoptr(GArray) parts = rbl_words_split(use->text, use->place);
-        for (guint k = 0; k < parts->len; k++) {
-            rbl_words_add(words, g_array_index(parts, rbl_word, k).text, use->place);
-        }
-    }
-    return words;
-}
-
 static bool read_sets(const GArray *uses, GArray *sets, GError **error) {
     for (guint i = 0; i < uses->len; i++) {
         const rbl_word *use = &g_array_index(uses, rbl_word, i);
@@ -55,8 +42,8 @@ static bool read_number(const rbl_arguments *arguments, size_t flag, const char 
 
 static rbl_plan *make_plan(const rbl_arguments *arguments, const rbl_record *provenance,
                            GError **error) {
-    g_autoptr(GArray) algorithms = split_all(arguments->values[RBL_FLAG_ALGORITHMS]);
-    g_autoptr(GArray) threads = split_all(arguments->values[RBL_FLAG_THREADS]);
+    g_autoptr(GArray) algorithms = rbl_arguments_list(arguments, RBL_FLAG_ALGORITHMS);
+    g_autoptr(GArray) threads = rbl_arguments_list(arguments, RBL_FLAG_THREADS);
     g_autoptr(GArray) sets = rbl_entries_new();
     rbl_request request = {.targets = arguments->operands,
                            .algorithms = algorithms,

@@ -1,7 +1,8 @@
-#include "harness/cli/command.h"
 #include "harness/cli/request.h"
+#include "harness/cli/shared_flags.h"
 #include "harness/results/basis.h"
 #include "harness/results/charts.h"
+#include "harness/results/outcomes.h"
 #include "harness/results/pools.h"
 #include "harness/results/summary.h"
 #include "harness/results/targets.h"
@@ -28,7 +29,7 @@ static bool draw_figures(const rbl_results *results, rbl_figures kinds, GError *
     if (!output) {
         return false;
     }
-    output->one_seed = true;
+    output->scope = RBL_ONE_SEED;
     const bool drawn = (!(kinds & RBL_FIGURE_PICTURES) ||
                         rbl_outcomes_render(results, RBL_PNG, RBL_DEFAULT_VIEW, output, error)) &&
                        (!(kinds & RBL_FIGURE_FILMS) ||
@@ -86,7 +87,7 @@ static int execute(const rbl_arguments *arguments, GError **error) {
     g_auto(rbl_experiment) experiment = {0};
     g_auto(rbl_criteria) criteria = {0};
     if ((share && !rbl_shard_parse(share, &shard, error)) ||
-        !rbl_criteria_read(&criteria, arguments, BUDGET, MAX_ERROR, error) ||
+        !rbl_criteria_read(&criteria, arguments, error) ||
         !rbl_experiment_read(&experiment, arguments, error) ||
         !check_criteria(&criteria, experiment.plan, error)) {
         return 0;

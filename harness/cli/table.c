@@ -1,5 +1,5 @@
 #include "harness/results/table.h"
-#include "harness/cli/command.h"
+#include "harness/cli/shared_flags.h"
 #include "harness/results/pools.h"
 #include "harness/results/summary.h"
 
@@ -14,6 +14,7 @@ static const rbl_flag FLAGS[] = {
     [SUMMARY] = {"summary", 0, NULL, "rank each family's algorithms over all its scenarios"},
     [ACROSS_SEEDS] = {"across-seeds", 0, NULL, "pool the scenarios that differ only in seed"},
     [EACH_TRIAL] = {"each-trial", 0, NULL, "with --budget: the usual table, with frames over it"},
+    RBL_FILTER_FLAGS,
     {0},
 };
 
@@ -47,8 +48,9 @@ static int execute(const rbl_arguments *arguments, GError **error) {
     size_t choice = RBL_TABLE_TEXT;
     g_auto(rbl_criteria) criteria = {.baseline = rbl_arguments_text(arguments, BASELINE)};
     if (!rbl_arguments_choice(arguments, FORMAT, RBL_TABLE_FORMATS, &choice, error) ||
-        !rbl_criteria_read(&criteria, arguments, BUDGET, MAX_ERROR, error) ||
-        !check_flags(arguments, error)) {
+        !rbl_criteria_read(&criteria, arguments, error) ||
+        !rbl_filter_read(&criteria.filter, arguments, error) || !check_flags(arguments, error) ||
+        arguments->checks_only) {
         return 0;
     }
     const rbl_table_format format = (rbl_table_format)choice;

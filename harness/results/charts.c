@@ -283,8 +283,9 @@ bool rbl_charts_draw(const rbl_results *results, rbl_figures kinds, rbl_figure_f
         .results = results, .format = format, .output = output, .credit = credit, .error = error};
     bool ok = true;
     g_autoptr(GPtrArray) pools = rbl_pools_of(results);
+    g_autoptr(GPtrArray) cases = rbl_cases_to_draw(results, output->scope);
     for (guint i = 0; i < results->groups->len; i++) {
-        if (output->one_seed && rbl_pools_repeat(pools, rbl_results_group(results, i))) {
+        if (!g_ptr_array_find(cases, rbl_results_group(results, i), NULL)) {
             continue;
         }
         for (size_t k = 0; ok && k < G_N_ELEMENTS(FOR_EACH_CASE); k++) {

@@ -106,4 +106,5 @@ GArray *rbl_criteria_tolerances(const rbl_criteria *criteria, const rbl_family *
 
 void rbl_criteria_clear(rbl_criteria *criteria) {
     g_clear_pointer(&criteria->max_errors, g_array_unref);
+    rbl_filter_clear(&criteria->filter);
 }

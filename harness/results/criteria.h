@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/family.h"
+#include "harness/results/filter.h"
 
 #define RBL_FRAME_MS (1000.0 / 60)
 
@@ -10,6 +11,7 @@ typedef struct {
     double budget_ms;     // in place of RBL_FRAME_MS
     const char *baseline; // the algorithm that speed-ups are taken against
     GArray *max_errors;   // of rbl_tolerance; an infinite one lifts the bound
+    rbl_filter filter;
 } rbl_criteria;
 
 // `text` is METRIC=VALUE, as given to --max-error.

@@ -59,7 +59,38 @@ rbl_figure_folder *rbl_figure_folder_open(const char *path, GError **error) {
     return output;
 }
 
+rbl_figure_folder *rbl_figure_folder_for_file(const char *path, GError **error) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    rbl_figure_folder *output = rbl_figure_folder_open(folder, error);
+    if (output) {
+        output->only_name = g_path_get_basename(path);
+        *strrchr(output->only_name, '.') = '\0';
+    }
+    return output;
+}
+
+bool rbl_figure_folder_check(const rbl_figure_folder *output, const GPtrArray *descriptions,
+                             const char *advice, GError **error) {
+    enum { MOST_LISTED = 4 };
+    if (!output->only_name || descriptions->len == 1) {
+        return true;
+    }
+    if (descriptions->len == 0) {
+        return rbl_refuse(error, "%s: the chosen trials have no figure of that kind",
+                          output->only_name);
+    }
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (guint i = 0; i < MIN(descriptions->len, MOST_LISTED); i++) {
+        g_string_append_printf(list, "%s%s", i > 0 ? "; " : "",
+                               (const char *)descriptions->pdata[i]);
+    }
+    return rbl_refuse(error, "%s: one file cannot hold %u figures (%s%s); %s, or give -o a folder",
+                      output->only_name, descriptions->len, list->str,
+                      descriptions->len > MOST_LISTED ? "; and more" : "", advice);
+}
+
 void rbl_figure_folder_free(rbl_figure_folder *output) {
+    g_free(output->only_name);
     g_free(output->path);
     g_hash_table_unref(output->names);
     g_array_unref(output->files);
@@ -71,7 +102,8 @@ void rbl_figure_folder_free(rbl_figure_folder *output) {
 const char *rbl_figure_folder_name(rbl_figure_folder *output, const char *title, const char *kind) {
     g_autofree char *head = rbl_figures_slug(title);
     g_autofree char *tail = rbl_figures_slug(kind);
-    char *name = g_strconcat(head, "-", tail, NULL);
+    char *name =
+        output->only_name ? g_strdup(output->only_name) : g_strconcat(head, "-", tail, NULL);
     for (int number = 2; g_hash_table_contains(output->names, name); number++) {
         g_free(name);
         name = g_strdup_printf("%s-%d-%s", head, number, tail);
@@ -85,7 +117,8 @@ const char *rbl_figure_folder_name(rbl_figure_folder *output, const char *title,
 }
 
 const char *rbl_figure_folder_add(rbl_figure_folder *output, const char *name, const char *ending) {
-    char *path = g_strconcat(output->path, "/", name, ending, NULL);
+    const bool here = output->only_name && strcmp(output->path, ".") == 0;
+    char *path = g_strconcat(here ? "" : output->path, here ? "" : "/", name, ending, NULL);
     const rbl_figure_file file = {
         .title = g_strdup(output->title), .kind = g_strdup(output->kind), .path = path};
     g_array_append_val(output->files, file);

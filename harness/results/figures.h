@@ -1,6 +1,7 @@
 // The kinds of figure, and the folder that they go to.
 #pragma once
 
+#include "plots/layout.h"
 #include "plots/output.h"
 #include "scenarios/error.h"
 
@@ -33,17 +34,35 @@ typedef struct {
     char *path;
 } rbl_figure_file;
 
+// Which cases get figures of their own.
+typedef enum {
+    RBL_EVERY_CASE,
+    RBL_ONE_SEED,   // of a case with many seeds, only the first
+    RBL_HIGHLIGHTS, // also only the last case of each scenario's sweep, and only its chief figure
+} rbl_figure_scope;
+
 // Where one command's files go.
 typedef struct {
     char *path;
     GHashTable *names;  // those handed out
     GArray *files;      // of rbl_figure_file: the files written
     char *title, *kind; // of the latest name
-    bool one_seed;      // of a case with many seeds, only the first is drawn
+    rbl_figure_scope scope;
+    char *only_name; // if the user named a single file, its name without the extension
+    rbl_layout layout;
 } rbl_figure_folder;
 
 // Creates the folder.
 rbl_figure_folder *rbl_figure_folder_open(const char *path, GError **error);
+
+// The same for the folder of one file, whose name is then the only one that is handed out.
+rbl_figure_folder *rbl_figure_folder_for_file(const char *path, GError **error);
+
+// Call it before drawing, with a description of each figure that would be drawn. If the user named
+// a single file, it refuses any other number of them. `advice` says how to choose one.
+bool rbl_figure_folder_check(const rbl_figure_folder *output, const GPtrArray *descriptions,
+                             const char *advice, GError **error);
+
 void rbl_figure_folder_free(rbl_figure_folder *output);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rbl_figure_folder, rbl_figure_folder_free)
 

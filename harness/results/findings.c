@@ -1,4 +1,4 @@
-#include "harness/results/charts.h"
+#include "harness/results/findings.h"
 
 #include "harness/results/acceptance.h"
 #include "harness/results/basis.h"

@@ -1,4 +1,4 @@
-#include "harness/results/charts.h"
+#include "harness/results/outcomes.h"
 
 #include "harness/results/pools.h"
 #include "harness/store/layout.h"
@@ -253,14 +253,12 @@ static bool render_case(const case_snapshots *stored, rbl_figure_format format, 
 
 bool rbl_outcomes_render(const rbl_results *results, rbl_figure_format format, rbl_view view,
                          rbl_figure_folder *output, GError **error) {
-    g_autoptr(GPtrArray) pools = rbl_pools_of(results);
+    g_autoptr(GPtrArray) cases = rbl_cases_to_draw(results, output->scope);
     bool ok = true;
-    for (guint i = 0; ok && i < results->groups->len; i++) {
-        const rbl_group *group = rbl_results_group(results, i);
+    for (guint i = 0; ok && i < cases->len; i++) {
         g_auto(case_snapshots) stored = {0};
-        ok = (output->one_seed && rbl_pools_repeat(pools, group)) ||
-             (load_case(&stored, results->store, group, error) &&
-              render_case(&stored, format, view, output, error));
+        ok = load_case(&stored, results->store, cases->pdata[i], error) &&
+             render_case(&stored, format, view, output, error);
     }
     return ok;
 }

@@ -2,6 +2,7 @@
 
 #include "harness/results/acceptance.h"
 #include "harness/results/chart_rows.h"
+#include "harness/results/variables.h"
 
 #include <math.h>
 
@@ -97,9 +98,38 @@ const rbl_pool *rbl_pool_standing_for(const GPtrArray *pools, const rbl_group *g
     return NULL;
 }
 
-bool rbl_pools_repeat(const GPtrArray *pools, const rbl_group *group) {
-    const rbl_pool *pool = rbl_pool_standing_for(pools, group);
-    return pool && pool->first != group;
+// Returns what the cases of one sweep have in common: the title without its numbers.
+static char *sweep_name(const rbl_group *group) {
+    g_auto(GStrv) parts = rbl_title_parts(group->title);
+    GString *name = g_string_new(parts[0]);
+    for (char **part = parts + 1; *part; part++) {
+        if (!rbl_matches("=[-+.0-9e]+$", *part)) {
+            g_string_append_printf(name, " %s", *part);
+        }
+    }
+    return g_string_free(name, FALSE);
+}
+
+GPtrArray *rbl_cases_to_draw(const rbl_results *results, rbl_figure_scope scope) {
+    g_autoptr(GPtrArray) pools = rbl_pools_of(results);
+    g_autoptr(GHashTable) sweeps = rbl_string_table_new(g_free);
+    GPtrArray *cases = g_ptr_array_new();
+    for (guint i = 0; i < results->groups->len; i++) {
+        rbl_group *group = &g_array_index(results->groups, rbl_group, i);
+        const rbl_pool *pool = scope == RBL_EVERY_CASE ? NULL : rbl_pool_standing_for(pools, group);
+        if (pool && pool->first != group) {
+            continue;
+        }
+        g_autofree char *sweep = sweep_name(group);
+        const guint place =
+            scope == RBL_HIGHLIGHTS ? rbl_number_of_name(sweeps, sweep) : cases->len;
+        if (place < cases->len) {
+            cases->pdata[place] = group;
+        } else {
+            g_ptr_array_add(cases, group);
+        }
+    }
+    return cases;
 }
 
 rbl_pooled rbl_pooled_column(const rbl_pool *pool, const rbl_entrant *entrant, const char *column) {

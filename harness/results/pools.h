@@ -3,6 +3,7 @@
 #pragma once
 
 #include "harness/results/contest.h"
+#include "harness/results/figures.h"
 #include "harness/results/results.h"
 #include "harness/results/table.h"
 #include "plots/chart.h"
@@ -21,8 +22,8 @@ GPtrArray *rbl_pools_of(const rbl_results *results);
 // The case's pool, if that has so many seeds that a table for each would bury the summary; or NULL.
 const rbl_pool *rbl_pool_standing_for(const GPtrArray *pools, const rbl_group *group);
 
-// Whether the case has such a pool, and is not the first of it.
-bool rbl_pools_repeat(const GPtrArray *pools, const rbl_group *group);
+// Of rbl_group: the cases that get figures of their own, in order. It borrows the results.
+GPtrArray *rbl_cases_to_draw(const rbl_results *results, rbl_figure_scope scope);
 
 static inline guint rbl_pool_size(const rbl_pool *pool) { return g_hash_table_size(pool->seeds); }
 

@@ -1,6 +1,10 @@
 
+#include "harness/results/report.h"
+
 #include "harness/results/basis.h"
 #include "harness/results/charts.h"
+#include "harness/results/findings.h"
+#include "harness/results/outcomes.h"
 #include "harness/results/pools.h"
 #include "harness/results/summary.h"
 #include "plots/page.h"
@@ -164,7 +168,7 @@ static void add_provenance(GString *page, const rbl_results *results) {
 
 static bool draw_all(const rbl_results *results, rbl_figures kinds, rbl_figure_folder *output,
                      GError **error) {
-    output->one_seed = true;
+    output->scope = RBL_ONE_SEED;
     return rbl_charts_draw(results, kinds, RBL_SVG, output, error) &&
            (!(kinds & RBL_FIGURE_PICTURES) ||
             rbl_outcomes_render(results, RBL_PNG, RBL_DEFAULT_VIEW, output, error)) &&

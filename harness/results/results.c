@@ -121,8 +121,8 @@ static bool check_baseline(const rbl_results *results, const char *baseline, GEr
         }
     }
     g_autofree char *hint = rbl_suggest_from(baseline, names);
-    return rbl_refuse(error, "--baseline: these results have no algorithm '%.60s'; %s", baseline,
-                      hint);
+    return rbl_refuse(error, "--baseline: the chosen trials have no algorithm '%.60s'; %s",
+                      baseline, hint);
 }
 
 static bool check_criteria(const rbl_results *results, const rbl_criteria *criteria,
@@ -134,8 +134,7 @@ static bool check_criteria(const rbl_results *results, const rbl_criteria *crite
             g_array_append_val(families, family);
         }
     }
-    return rbl_criteria_check(criteria, &g_array_index(families, const rbl_family *, 0), error) &&
-           (!criteria->baseline || check_baseline(results, criteria->baseline, error));
+    return rbl_criteria_check(criteria, &g_array_index(families, const rbl_family *, 0), error);
 }
 
 rbl_results *rbl_results_load(const rbl_store *store, const rbl_criteria *criteria,
@@ -160,6 +159,13 @@ rbl_results *rbl_results_load(const rbl_store *store, const rbl_criteria *criter
         }
     }
     results->gap = find_gap(results);
+    if (!rbl_filter_apply(&criteria->filter, results->groups, error)) {
+        g_prefix_error(error, "%s: ", rbl_store_folder(store));
+        return NULL;
+    }
+    if (criteria->baseline && !check_baseline(results, criteria->baseline, error)) {
+        return NULL;
+    }
     if (results->gap) {
         rbl_warn("%s: %s", rbl_store_folder(store), results->gap);
     }

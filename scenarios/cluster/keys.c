@@ -45,7 +45,7 @@ static const rbl_key KEYS[] = {
     {KEY("thresholds", thresholds),
      .help = "the strain on one chunk that opens a cluster of each level, as 2x4; by default 2, "
              "doubling"},
-    {KEY("damaged_share", damaged_share),
+    {KEY("damaged_share", damaged_share), .label = "damaged share",
      .help = "the hits break this share of the chunks loose in `flat`", .unit = "share", .max = 1},
     {KEY("hits", hits), .help = "in place of one at random in each step", .fields = HIT_KEYS,
      .unless = "damaged_share"},

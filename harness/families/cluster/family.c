@@ -7,18 +7,23 @@
 #include <xxhash.h>
 
 #define SCORE RBL_ONCE, RBL_LOWER_IS_BETTER
+// clang-format off
 #define LEVEL(n) \
-    {"cut_" #n, "m2", "the joint area between all clusters of level " #n, SCORE}, { \
-        "imbalance_" #n, "ratio", "the heaviest cluster of level " #n " over the mean", SCORE \
-    }
+    {"cut_" #n, "m2", "the joint area between all clusters of level " #n, SCORE, \
+     .label = "cut area of level " #n}, \
+    {"imbalance_" #n, "ratio", "the heaviest cluster of level " #n " over the mean", SCORE, \
+     .label = "imbalance of level " #n}
+// clang-format on
 
 static const rbl_metric METRICS[] = {
     {"chunks", "chunks", "the hierarchy's leaves", .headline = true},
     {"joints", "joints", "the joints between chunks"},
     {"clusters", "clusters", "of all levels"},
-    {"cut", "m2", "the joint area, or a file's edge weight, between top clusters", SCORE, true},
+    {"cut", "m2", "the joint area, or a file's edge weight, between top clusters", SCORE, true,
+     .label = "cut area"},
     {"imbalance", "ratio", "the heaviest top cluster over the mean", SCORE, true},
-    {"disconnected", "clusters", "of any level, in several pieces", SCORE, true},
+    {"disconnected", "clusters", "of any level, in several pieces", SCORE, true,
+     .label = "disconnected clusters"},
     {"concavity", "share", "of a top cluster's convex hull that it leaves empty; the mean by mass",
      SCORE},
     {"active_bodies", "bodies", "closed clusters and released chunks, after the last step",
@@ -27,7 +32,7 @@ static const rbl_metric METRICS[] = {
      RBL_LOWER_IS_BETTER},
     {"joints_visited", "joints", "in a mean step; a link between clusters counts as one", RBL_MEAN,
      RBL_LOWER_IS_BETTER},
-    {"opened", "clusters", "that released their children", RBL_SUM},
+    {"opened", "clusters", "that released their children", RBL_SUM, .label = "opened clusters"},
     {"fallen_bodies", "bodies", "groups that no longer stand", RBL_LAST},
     {"detached_mass", "kg", "the mass that no longer stands", RBL_LAST},
     {"mass_wrongly_detached", "kg", "that `flat` would have kept", RBL_LAST, RBL_LOWER_IS_BETTER,
@@ -39,7 +44,8 @@ static const rbl_metric METRICS[] = {
     LEVEL(4),
     LEVEL(5),
     LEVEL(6),
-    {"reference_cut", "m2", "the cut of `multilevel` from another seed"},
+    {"reference_cut", "m2", "the cut of `multilevel` from another seed",
+     .label = "reference's cut area"},
     {"reference_imbalance", "ratio", "that reference's imbalance"},
     {"lower_cut_excess", "share", "the most that a lower level's cut is over that reference's",
      SCORE},

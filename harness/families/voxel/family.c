@@ -15,11 +15,12 @@ static const rbl_metric METRICS[] = {
     {"carved_voxels", "voxels", "voxels that the hits themselves removed", .reduction = RBL_SUM},
     {"detached_mass", "kg", "the mass that fell", .reduction = RBL_SUM},
     {"largest_island", "voxels", "the largest island", .reduction = RBL_MAX},
-    {"save_bytes", "bytes", "the damaged world, run-length encoded"},
-    {"save_changes_bytes", "bytes", "the damage alone, run-length encoded"},
-    {"size_x", "voxels", "the world's extent along x"},
-    {"size_y", "voxels", "the world's extent along y"},
-    {"size_z", "voxels", "the world's extent along z"},
+    {"save_bytes", "bytes", "the damaged world, run-length encoded", .label = "size of a save"},
+    {"save_changes_bytes", "bytes", "the damage alone, run-length encoded",
+     .label = "size of saved changes"},
+    {"size_x", "voxels", "the world's extent along x", .label = "extent along x"},
+    {"size_y", "voxels", "the world's extent along y", .label = "extent along y"},
+    {"size_z", "voxels", "the world's extent along z", .label = "extent along z"},
 };
 
 static const rbl_tolerance TOLERANCES[] = {

@@ -1,5 +1,5 @@
 #include "algorithms/core/random.h"
-#include "harness/results/charts.h"
+#include "harness/results/findings.h"
 #include "harness/results/comparison.h"
 #include "harness/results/table.h"
 #include "tests/harness/results/made_up.h"
