@@ -14,10 +14,10 @@ typedef struct {
     double font_size;     // of labels and legends; 0 to choose one that suits the width
     bool no_title;        // leaves out the title and the footnote, for a document's own caption
     bool greyscale;
-} rbl_layout;
+} rbl_figure_layout;
 
 // The size of labels and legends.
-static inline double rbl_layout_font_size(const rbl_layout *layout) {
+static inline double rbl_layout_font_size(const rbl_figure_layout *layout) {
     if (layout->font_size > 0) {
         return layout->font_size;
     }

@@ -12,7 +12,7 @@
 // Start from all zero, and read the command's options into `criteria` and `layout`.
 typedef struct {
     rbl_criteria criteria;
-    rbl_layout layout;
+    rbl_figure_layout layout;
     const char *file; // the one file that -o names; NULL if it names a folder
     rbl_store *store;
     rbl_results *results;

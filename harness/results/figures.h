@@ -49,7 +49,7 @@ typedef struct {
     char *title, *kind; // of the latest name
     rbl_figure_scope scope;
     char *only_name; // if the user named a single file, its name without the extension
-    rbl_layout layout;
+    rbl_figure_layout layout;
 } rbl_figure_folder;
 
 // Creates the folder.

@@ -1,0 +1,63 @@
+#include "harness/results/snapshots.h"
+
+#include "harness/store/layout.h"
+
+static void clear_outcome(gpointer data) {
+    rbl_record_free(((rbl_shared_outcome *)data)->record);
+    g_ptr_array_unref(((rbl_shared_outcome *)data)->labels);
+}
+
+void rbl_case_snapshots_clear(rbl_case_snapshots *stored) {
+    rbl_record_free(stored->problem);
+    g_clear_pointer(&stored->outcomes, g_array_unref);
+}
+
+// Adds the trial's label to its outcome, and loads the outcome if it is new.
+static bool add_trial(rbl_case_snapshots *stored, const rbl_store *store, const rbl_row *row,
+                      GError **error) {
+    const char *id = rbl_record_text(row->record, "outcome");
+    guint index = 0;
+    while (index < stored->outcomes->len && strcmp(rbl_outcome_at(stored, index)->id, id) != 0) {
+        index++;
+    }
+    if (index == stored->outcomes->len) {
+        const rbl_shared_outcome added = {.id = id,
+                                          .record = rbl_store_get(store, RBL_OUTCOMES, id, error),
+                                          .labels = rbl_names_new()};
+        g_array_append_val(stored->outcomes, added);
+    }
+    g_autofree char *label =
+        row->verdict == RBL_VERDICT_OK
+            ? g_strdup(row->label)
+            : g_strdup_printf("%s (%s)", row->label, rbl_verdict_name(row->verdict));
+    rbl_names_add_once(rbl_outcome_at(stored, index)->labels, label);
+    return rbl_outcome_at(stored, index)->record != NULL;
+}
+
+bool rbl_case_snapshots_load(rbl_case_snapshots *stored, const rbl_store *store,
+                             const rbl_group *group, GError **error) {
+    *stored = (rbl_case_snapshots){
+        .group = group,
+        .family = group->rules,
+        .outcomes = rbl_owning_list_new(sizeof(rbl_shared_outcome), clear_outcome),
+        .steps = MAX(rbl_record_whole(group->record, "steps", RBL_MAX_STEPS), 1),
+    };
+    if (!stored->family) {
+        rbl_warn("this build has no family '%s', so its outcomes are left out", group->family);
+    }
+    if (!stored->family || !rbl_store_has(store, RBL_PROBLEMS, group->id)) {
+        return true;
+    }
+    stored->problem = rbl_store_get(store, RBL_PROBLEMS, group->id, error);
+    bool ok = stored->problem != NULL;
+    for (guint i = 0; ok && i < group->rows->len; i++) {
+        const rbl_row *row = rbl_group_row(group, i);
+        ok = *rbl_record_text(row->record, "outcome") == '\0' ||
+             add_trial(stored, store, row, error);
+    }
+    return ok;
+}
+
+bool rbl_refuse_snapshot(const rbl_case_snapshots *stored, GError **error) {
+    return rbl_refuse(error, "the stored snapshot of %s is damaged", stored->group->title);
+}

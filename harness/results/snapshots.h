@@ -1,0 +1,32 @@
+// Loads what a case stored for pictures and exports: its problem, and its distinct outcomes.
+#pragma once
+
+#include "harness/results/results.h"
+
+// One outcome and the algorithms that reached it.
+typedef struct {
+    const char *id;
+    rbl_record *record;
+    GPtrArray *labels;
+} rbl_shared_outcome;
+
+typedef struct {
+    const rbl_group *group;
+    const rbl_family *family;
+    rbl_record *problem; // NULL if no trial got as far as storing it
+    GArray *outcomes;    // of rbl_shared_outcome
+    size_t steps;
+} rbl_case_snapshots;
+
+// Clear `stored` even if this fails.
+bool rbl_case_snapshots_load(rbl_case_snapshots *stored, const rbl_store *store,
+                             const rbl_group *group, GError **error);
+void rbl_case_snapshots_clear(rbl_case_snapshots *stored);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rbl_case_snapshots, rbl_case_snapshots_clear)
+
+static inline rbl_shared_outcome *rbl_outcome_at(const rbl_case_snapshots *stored, size_t index) {
+    return &g_array_index(stored->outcomes, rbl_shared_outcome, index);
+}
+
+// Sets the error for a snapshot that its family could not read, and returns false.
+bool rbl_refuse_snapshot(const rbl_case_snapshots *stored, GError **error);
