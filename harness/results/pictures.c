@@ -3,6 +3,7 @@
 
 #include "harness/results/pools.h"
 #include "harness/results/snapshots.h"
+#include "harness/store/layout.h"
 #include "plots/picture.h"
 
 enum {
@@ -182,4 +183,46 @@ bool rbl_outcomes_render(const rbl_results *results, rbl_figure_format format, r
              render_case(&stored, format, view, output, error);
     }
     return ok;
+}
+
+static void clear_web_picture(gpointer data) {
+    g_free(((rbl_web_picture *)data)->kind);
+    g_bytes_unref(((rbl_web_picture *)data)->content);
+}
+
+static cairo_status_t append_bytes(void *buffer, const unsigned char *data, unsigned length) {
+    g_byte_array_append(buffer, data, length);
+    return CAIRO_STATUS_SUCCESS;
+}
+
+GArray *rbl_web_pictures(const rbl_results *results, const rbl_group *group,
+                         G_GNUC_UNUSED const rbl_figure_layout *layout, bool films,
+                         GError **error) {
+    g_auto(rbl_case_snapshots) stored = {0};
+    if (!rbl_case_snapshots_load(&stored, results->store, group, error)) {
+        return NULL;
+    }
+    g_autoptr(GArray) pictures = rbl_owning_list_new(sizeof(rbl_web_picture), clear_web_picture);
+    if (films || !stored.problem || !(stored.family->draw || stored.family->sketch) ||
+        !has_picture(&stored, NULL)) {
+        return g_steal_pointer(&pictures);
+    }
+    g_autoptr(rbl_picture) picture =
+        draw_outcomes(&stored, RBL_DEFAULT_VIEW, (rbl_moment){.end = stored.steps, .progress = 1});
+    if (!picture) {
+        rbl_refuse_snapshot(&stored, error);
+        return NULL;
+    }
+    picture->title[0] = '\0';
+    cairo_surface_t *image = rbl_picture_image(picture, FILM_PANEL_PIXELS);
+    GByteArray *bytes = g_byte_array_new();
+    cairo_surface_write_to_png_stream(image, append_bytes, bytes);
+    const rbl_web_picture made = {.kind = g_strdup("picture"),
+                                  .media_type = "image/png",
+                                  .content = g_byte_array_free_to_bytes(bytes),
+                                  .width = cairo_image_surface_get_width(image),
+                                  .height = cairo_image_surface_get_height(image)};
+    cairo_surface_destroy(image);
+    g_array_append_val(pictures, made);
+    return g_steal_pointer(&pictures);
 }
