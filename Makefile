@@ -123,7 +123,7 @@ ENTRY_SOURCES := harness/main.c harness/families/list.c
 HARNESS_SOURCES := $(filter-out $(ENTRY_SOURCES),$(call find,harness plots scenarios,*.c)) \
     $(PEER_SOURCES)
 SOURCES := $(LIBRARY_SOURCES) $(HARNESS_SOURCES) $(ENTRY_SOURCES) $(wildcard paper/*.c)
-BUILTIN_FILES := $(sort $(wildcard scenarios/*/cases/* examples/plugins/*.c plots/page.css plots/page.js))
+BUILTIN_FILES := $(sort $(wildcard scenarios/*/cases/* examples/plugins/*.c plots/page.css plots/page.js plots/viewer.js))
 BUILTINS := $(filter-out $(BUILTIN_FILES),$(call find,scenarios,*.yaml))
 ARCHIVES := $(BUILD)/libharness.a $(BUILD)/librubble.a
 

@@ -28,6 +28,7 @@ typedef struct {
 } rbl_metric;
 
 typedef struct rbl_meter rbl_meter;
+typedef struct rbl_animation rbl_animation;
 
 #define RBL_HISTORY "history/"
 
@@ -125,6 +126,10 @@ typedef struct {
     bool (*sketch)(const rbl_moment *moment, rbl_diagram *diagram);
     bool (*is_flat)(const rbl_record *problem);
     bool (*export_files)(const rbl_moment *moment, const char *format, GArray *files);
+
+    // Gives the 3D viewer an outcome's motion. Without it, the viewer shows what `draw` draws.
+    bool (*animate)(const rbl_moment *moment, rbl_animation *animation);
+
     const char *given_heading;   // of a picture's first panel; NULL for "as given"
     const char *const *pictures; // further subjects, of outcomes alone; NULL-terminated, or NULL
 

@@ -49,13 +49,15 @@ static rbl_projection fit_projection(rbl_view view, rbl_vec3 low, rbl_vec3 high,
         rbl_vec3_add(rbl_vec3_scale(out.right, out.width), rbl_vec3_scale(out.down, out.height));
     out.origin = rbl_vec3_sub(rbl_vec3_add(low, rbl_vec3_scale(size, 0.5)),
                               rbl_vec3_scale(to_corner, 0.5 / out.scale));
-
-    const size_t count = (size_t)out.width * (size_t)out.height;
-    out.depths = g_new(float, count);
-    for (size_t i = 0; i < count; i++) {
-        out.depths[i] = INFINITY;
-    }
     return out;
+}
+
+static void add_depth_buffer(rbl_projection *projection) {
+    const size_t count = (size_t)projection->width * (size_t)projection->height;
+    projection->depths = g_new(float, count);
+    for (size_t i = 0; i < count; i++) {
+        projection->depths[i] = INFINITY;
+    }
 }
 
 void rbl_scene_frame(rbl_scene *scene, rbl_vec3 low, rbl_vec3 high) {
@@ -64,6 +66,12 @@ void rbl_scene_frame(rbl_scene *scene, rbl_vec3 low, rbl_vec3 high) {
                           .elevation = SUN_ELEVATION};
     scene->camera = fit_projection(scene->view, low, high, scene->pixels);
     scene->sun = fit_projection(sun, low, high, scene->pixels);
+    scene->frame = (rbl_box){low, high};
+    if (scene->captured) {
+        return;
+    }
+    add_depth_buffer(&scene->camera);
+    add_depth_buffer(&scene->sun);
     scene->gbuffer =
         g_new0(rbl_gbuffer_texel, (size_t)scene->camera.width * (size_t)scene->camera.height);
 }
@@ -132,7 +140,13 @@ static void rasterise(const rbl_projection *view, const rbl_vec3 *corners, size_
 }
 
 void rbl_scene_add_face(rbl_scene *scene, const rbl_vec3 *corners, size_t count, uint32_t colour) {
-    g_assert(scene->gbuffer && count >= 3 && count <= RBL_MAX_CORNERS);
+    g_assert((scene->gbuffer || scene->captured) && count >= 3 && count <= RBL_MAX_CORNERS);
+    if (scene->captured) {
+        rbl_scene_face face = {.count = (uint32_t)count, .colour = colour};
+        memcpy(face.corners, corners, count * sizeof *corners);
+        g_array_append_val(scene->captured, face);
+        return;
+    }
     rbl_vec3 area = {0};
     for (size_t i = 2; i < count; i++) {
         area = rbl_vec3_add(area, rbl_vec3_cross(rbl_vec3_sub(corners[i - 1], corners[0]),

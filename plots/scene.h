@@ -37,12 +37,23 @@ typedef struct {
     int8_t normal[3]; // toward the camera, scaled to 127
 } rbl_gbuffer_texel;
 
+enum { RBL_MAX_CORNERS = 8 };
+
+typedef struct {
+    rbl_vec3 corners[RBL_MAX_CORNERS];
+    uint32_t count, colour;
+} rbl_scene_face;
+
 typedef struct {
     // The caller fills in these four.
     bool closed;      // faces enclose solids and wind anticlockwise, so back faces are culled
     GString *note;    // under this scene
     GString *caption; // under a whole picture of such scenes
     GArray *legend;   // of rbl_legend_entry
+
+    // If this is set, faces are appended to it as rbl_scene_face, and nothing is rasterised.
+    GArray *captured;
+    rbl_box frame; // as given to rbl_scene_frame
 
     rbl_view view;
     int32_t pixels; // along the longer side
@@ -56,8 +67,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(rbl_scene, rbl_scene_free)
 
 // Aims the camera at a box. Call it once, before any face. The same box gives the same camera.
 void rbl_scene_frame(rbl_scene *scene, rbl_vec3 low, rbl_vec3 high);
-
-enum { RBL_MAX_CORNERS = 8 };
 
 // Draws a planar convex face of 3 to RBL_MAX_CORNERS corners, in the colour 0xRRGGBB.
 void rbl_scene_add_face(rbl_scene *scene, const rbl_vec3 *corners, size_t count, uint32_t colour);

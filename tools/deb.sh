@@ -31,6 +31,7 @@ Architecture: $architecture
 Maintainer: ${DEBFULLNAME:-Rubble}${DEBEMAIL:+ <$DEBEMAIL>}
 Installed-Size: $(du -sk "$root/usr" | cut -f 1)
 Depends: $depends, gnuplot-nox | gnuplot, fonts-dejavu-core
+Recommends: libjs-three
 Suggests: gcc, pkg-config
 Section: science
 Priority: optional

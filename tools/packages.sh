@@ -33,6 +33,7 @@ peers:cholmod libopenblas-dev module openblas
 peers:metis libmetis-dev c-header metis.h
 peers:bullet libbullet-dev module bullet
 figures gnuplot-nox command gnuplot
+figures libjs-three file ${RUBBLE_THREE_JS:-/usr/share/javascript/three}/build/three.min.js
 figures fontconfig command fc-match
 figures fonts-dejavu-core font sans
 test libcmocka-dev module cmocka
@@ -42,6 +43,8 @@ test poppler-utils command pdftotext
 paper texlive-latex-base command pdflatex
 paper texlive-latex-recommended tex booktabs.sty
 paper lmodern tex lmodern.sty
+gltf nodejs command node
+gltf npm command npm
 deb dpkg-dev command dpkg-shlibdeps
 slurm slurmctld command /usr/sbin/slurmctld
 slurm slurmd command /usr/sbin/slurmd

@@ -26,22 +26,53 @@ static bool check_format(const rbl_results *results, const char *format, GError 
     return true;
 }
 
+// If --output names a file, this notes it in the job, and takes the format from its extension.
+static bool read_output(rbl_figure_job *job, const rbl_arguments *arguments,
+                        const char *const *formats, const char **format, GError **error) {
+    const rbl_word *output = rbl_arguments_last(arguments, OUTPUT);
+    const char *dot = output ? strrchr(output->text, '.') : NULL;
+    if (!dot || g_file_test(output->text, G_FILE_TEST_IS_DIR)) {
+        return true;
+    }
+    const char *extension = dot + 1;
+    if (!g_strv_contains(formats, extension)) {
+        g_autofree char *hint = rbl_suggest(extension, formats);
+        return !rbl_matches("^(vox|obj|gltf|glb|vtk|wav|ogg|csv|stl|ply|fbx|usd[acz]?|abc|blend|mp["
+                            "34]|png|gif)$",
+                            extension) ||
+               rbl_refuse(error, "%s: 'rubble export' writes no .%s files; %s", output->place,
+                          extension, hint);
+    }
+    if (*format && !g_str_equal(*format, extension)) {
+        return rbl_refuse(error, "%s: %s is not the name of a %s file", output->place, output->text,
+                          *format);
+    }
+    job->file = output->text;
+    *format = extension;
+    return true;
+}
+
 static int execute(const rbl_arguments *arguments, GError **error) {
-    g_autoptr(GStrvBuilder) all = g_strv_builder_new();
+    g_autoptr(GPtrArray) all = rbl_names_new();
     for (const rbl_family *const *family = rbl_families(); *family; family++) {
         for (const char *const *format = (*family)->export_formats; format && *format; format++) {
-            g_strv_builder_add(all, *format);
+            rbl_names_add_once(all, *format);
         }
     }
-    g_auto(GStrv) formats = g_strv_builder_end(all);
-    size_t format = g_strv_length(formats); // the terminating NULL: each family's usual one
+    size_t chosen = all->len; // the terminating NULL: each family's usual one
+    g_ptr_array_add(all, NULL);
+    const char *const *formats = (const char *const *)all->pdata;
+    if (!rbl_arguments_choice(arguments, FORMAT, formats, &chosen, error)) {
+        return 0;
+    }
+    const char *format = formats[chosen];
     rbl_figure_job job = {0};
-    const bool written =
-        rbl_arguments_choice(arguments, FORMAT, (const char *const *)formats, &format, error) &&
-        rbl_filter_read(&job.criteria.filter, arguments, error) && !arguments->checks_only &&
-        rbl_figure_job_open(&job, arguments, "export", error) &&
-        (!formats[format] || check_format(job.results, formats[format], error)) &&
-        rbl_outcomes_export(job.results, formats[format], job.output, error);
+    const bool written = read_output(&job, arguments, formats, &format, error) &&
+                         rbl_filter_read(&job.criteria.filter, arguments, error) &&
+                         !arguments->checks_only &&
+                         rbl_figure_job_open(&job, arguments, "export", error) &&
+                         (!format || check_format(job.results, format, error)) &&
+                         rbl_outcomes_export(job.results, format, job.output, error);
     rbl_figure_job_close(&job, written);
     return 0;
 }
@@ -49,7 +80,7 @@ static int execute(const rbl_arguments *arguments, GError **error) {
 static const rbl_flag FLAGS[] = {
     [FORMAT] = {"format", 'f', "FORMAT",
                 "vox, obj, gltf, glb, vtk, wav, ogg or csv (default: each family's usual one)"},
-    [OUTPUT] = {"output", 'o', "FOLDER", "where the files go"},
+    [OUTPUT] = {"output", 'o', "PATH", "the folder for the files, or one file such as tower.glb"},
     RBL_FILTER_FLAGS,
     {0}};
 

@@ -1,5 +1,6 @@
 #include "harness/export/export.h"
 
+#include "harness/export/animation.h"
 #include "scenarios/readers/wav.h"
 
 void rbl_export_add(GArray *files, const char *suffix, GBytes *content) {
@@ -20,6 +21,13 @@ void rbl_export_meshes(GArray *files, const char *format, const rbl_mesh_node *n
         const bool binary = g_str_equal(format, "glb");
         rbl_export_add(files, binary ? ".glb" : ".gltf", rbl_gltf_encode(nodes, count, binary));
     }
+}
+
+void rbl_export_animation(GArray *files, const char *format, const char *suffix,
+                          const rbl_animation *animation) {
+    g_autofree char *ending = g_strconcat(suffix, ".", format, NULL);
+    rbl_export_add(files, g_intern_string(ending),
+                   rbl_gltf_encode_animation(animation, g_str_equal(format, "glb")));
 }
 
 void rbl_export_sound(GArray *files, const char *format, const float *stereo, size_t frames,

@@ -58,6 +58,10 @@ void rbl_export_add(GArray *files, const char *suffix, GBytes *content);
 void rbl_export_meshes(GArray *files, const char *format, const rbl_mesh_node *nodes,
                        uint32_t count);
 
+// `format` is "gltf" or "glb". `suffix` comes before the extension.
+void rbl_export_animation(GArray *files, const char *format, const char *suffix,
+                          const rbl_animation *animation);
+
 // Writes Ogg Vorbis if `format` is "ogg", and otherwise a 24-bit WAV. `stereo` is interleaved, at
 // 48 kHz, and `gain` must bring it within ±1.
 void rbl_export_sound(GArray *files, const char *format, const float *stereo, size_t frames,

@@ -1,7 +1,5 @@
 #include "harness/families/drawing.h"
 
-enum { GROUND_COLOUR = 0xe9e7e1 };
-
 const uint8_t RBL_BOX_SIDES[6][4] = {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4},
                                      {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}};
 
@@ -42,5 +40,5 @@ void rbl_draw_ground(rbl_scene *scene, rbl_box view) {
     const rbl_vec3 corners[] = {rbl_box_corner(view, 0), rbl_box_corner(view, 1),
                                 rbl_box_corner(view, 3), rbl_box_corner(view, 2)};
     rbl_scene_frame(scene, view.low, view.high);
-    rbl_scene_add_face(scene, corners, 4, GROUND_COLOUR);
+    rbl_scene_add_face(scene, corners, 4, RBL_GROUND_COLOUR);
 }

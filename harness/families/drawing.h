@@ -6,6 +6,7 @@
 
 // Colours are 0xRRGGBB. RBL_HIDDEN is none, and marks a chunk that is not drawn.
 enum { RBL_ANCHOR_GREY = 0x77706a, RBL_PLAIN_GREY = 0xd4d4d4, RBL_HIDDEN = 0x1000000 };
+enum { RBL_GROUND_COLOUR = 0xe9e7e1 };
 
 // Initialises an rbl_legend_entry from a label and its colours.
 #define RBL_LEGEND(text, ...) \

@@ -23,8 +23,28 @@ bool rbl_figures_parse(const GArray *words, rbl_figures *figures, GError **error
 
 char *rbl_figures_title(const char *title) { return rbl_title_without(title, "snapshot_limit"); }
 
+// Spells out the signs and the decimal points in the values of keys, which the slug would lose.
+static char *spell_numbers(const char *text) {
+    GString *spelled = g_string_new(NULL);
+    bool in_values = false;
+    for (const char *at = text; *at; at++) {
+        const bool before_digit = in_values && g_ascii_isdigit(at[1]);
+        if (in_values && *at == '-' && strchr("=[, ", at[-1]) && (before_digit || at[1] == '.')) {
+            g_string_append(spelled, "minus");
+        } else if (before_digit && *at == '.' &&
+                   (g_ascii_isdigit(at[-1]) || strchr("=[, -", at[-1]))) {
+            g_string_append_c(spelled, 'p');
+        } else if (!(before_digit && *at == '+')) { // 1e+06 must not become 1e-06
+            g_string_append_c(spelled, *at);
+        }
+        in_values = in_values || *at == '=';
+    }
+    return g_string_free(spelled, FALSE);
+}
+
 char *rbl_figures_slug(const char *text) {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autofree char *spelled = spell_numbers(text);
+    g_autofree char *valid = g_utf8_make_valid(spelled, -1);
     g_autofree char *plain = g_str_to_ascii(valid, "C");
     GString *slug = g_string_new(NULL);
     bool gap = false;

@@ -1,69 +1,56 @@
-// Exports a wreck as a mesh for each part, or its sound events as CSV for the audio family.
+// Exports a wreck as a mesh for each part, a crash as an animation, or its sound events as CSV for
+// the audio family.
 
 #include "harness/export/export.h"
+#include "harness/export/animation.h"
 #include "harness/export/csv.h"
 #include "harness/families/crumple/snapshot.h"
+#include "harness/families/keyframes.h"
 
 const char *const RBL_CRUMPLE_EXPORT_FORMATS[] = {"obj", "gltf", "glb", "csv", NULL};
 
-static const char *const ROLES[] = {"panel", "wheel", "engine", "door", "glass"};
 static const char *const MATERIALS[] = {"sheet-metal", "steel", "glass", "wood"};
 
-typedef struct {
-    rbl_crumple_label label;
-    rbl_mesh_buffer mesh;
-} part_mesh;
-
-static void clear_part(gpointer data) { rbl_mesh_release(&((part_mesh *)data)->mesh); }
-
-// Returns the part with this label, and adds it if it is new.
-static part_mesh *find_part(GArray *parts, rbl_crumple_label label, rbl_memory *memory) {
-    for (guint i = parts->len; i-- > 0;) {
-        part_mesh *known = &g_array_index(parts, part_mesh, i);
-        if (known->label.body == label.body && known->label.part == label.part) {
-            return known;
+// Writes each part in its shape at the rest step.
+static GBytes *encode_obj(const rbl_animation *animation) {
+    const GArray *steps = animation->shape_steps;
+    const size_t shape =
+        rbl_keyframe_at((const void *)steps->data, steps->len, animation->rest_step);
+    rbl_obj_writer obj = rbl_obj_begin("Metres, z up.");
+    for (guint i = 0; i < animation->parts->len; i++) {
+        const rbl_animated_part *part = animation->parts->pdata[i];
+        const uint32_t count = rbl_part_vertex_count(animation, part);
+        g_autofree rbl_face *faces = g_new(rbl_face, part->faces->len);
+        for (guint f = 0; f < part->faces->len; f++) {
+            faces[f] = (rbl_face){.first = 3 * f, .count = 3, .across = RBL_OUTSIDE};
         }
+        const rbl_mesh mesh = {.vertices = &g_array_index(part->vertices, rbl_vec3, shape * count),
+                               .faces = faces,
+                               .corners = (const void *)part->corners->data,
+                               .vertex_count = count,
+                               .face_count = part->faces->len,
+                               .corner_count = part->corners->len};
+        rbl_obj_add_object(&obj, part->name, &mesh);
     }
-    const part_mesh added = {.label = label, .mesh = {.memory = memory}};
-    g_array_append_val(parts, added);
-    return &g_array_index(parts, part_mesh, parts->len - 1);
+    return rbl_obj_end(&obj);
 }
 
-// Splits the triangles into a mesh for each part. Returns NULL if a node is not finite, or if it is
-// shared between parts in a way that would put an index out of range.
-static GArray *split_into_parts(const rbl_crumple_snapshot *snapshot, rbl_memory *memory) {
-    g_autoptr(GArray) parts = rbl_owning_list_new(sizeof(part_mesh), clear_part);
-    g_autofree uint32_t *vertices =
-        g_new0(uint32_t, snapshot->node_count); // its index in its part + 1
-    for (uint32_t i = 0; i < snapshot->triangle_count; i++) {
-        rbl_mesh_buffer *mesh = &find_part(parts, snapshot->labels[i], memory)->mesh;
-        uint32_t corners[3];
-        for (uint32_t k = 0; k < 3; k++) {
-            const uint32_t node = snapshot->corners[3 * i + k];
-            const rbl_vec3 at = rbl_crumple_point_vec3(snapshot->nodes[node]);
-            if (vertices[node] == 0) {
-                rbl_require_memory(RBL_PUSH(memory, mesh->vertices, at));
-                vertices[node] = (uint32_t)mesh->vertices.count;
-            }
-            if (vertices[node] > mesh->vertices.count || !isfinite(rbl_vec3_length(at))) {
-                return NULL;
-            }
-            corners[k] = vertices[node] - 1;
-        }
-        rbl_require_memory(rbl_mesh_add_face(mesh, corners, 3, RBL_OUTSIDE));
+// What the bodies hit is the same for every algorithm, so it goes with the problem.
+static void export_meshes(const rbl_moment *moment, const rbl_crumple_snapshot *snapshot,
+                          const char *format, GArray *files) {
+    g_autoptr(rbl_animation) bodies = rbl_animation_new();
+    if (!rbl_crumple_animate_bodies(moment, snapshot, bodies)) {
+        rbl_warn("a wreck that is not finite has no mesh, and is left out");
+    } else if (g_str_equal(format, "obj")) {
+        rbl_export_add(files, ".obj", encode_obj(bodies));
+    } else {
+        rbl_export_animation(files, format, "", bodies);
     }
-    return g_steal_pointer(&parts);
-}
-
-static void export_parts(const GArray *parts, const char *format, GArray *files) {
-    g_autofree rbl_mesh_node *nodes = g_new0(rbl_mesh_node, parts->len);
-    for (guint i = 0; i < parts->len; i++) {
-        const part_mesh *part = &g_array_index(parts, part_mesh, i);
-        nodes[i].mesh = rbl_mesh_view(&part->mesh);
-        g_snprintf(nodes[i].name, sizeof nodes[i].name, "body_%u_%s_%u", part->label.body,
-                   ROLES[part->label.role], part->label.part);
+    if (!moment->outcome && !g_str_equal(format, "obj")) {
+        g_autoptr(rbl_animation) obstacles = rbl_animation_new();
+        rbl_crumple_animate_obstacles(moment->problem, snapshot, obstacles);
+        rbl_export_animation(files, format, "-obstacles", obstacles);
     }
-    rbl_export_meshes(files, format, nodes, parts->len);
 }
 
 static GBytes *encode_events(const rbl_crumple_snapshot *snapshot) {
@@ -99,12 +86,6 @@ bool rbl_crumple_export(const rbl_moment *moment, const char *format, GArray *fi
         }
         return true;
     }
-    rbl_memory memory = {0};
-    g_autoptr(GArray) parts = split_into_parts(&snapshot, &memory);
-    if (!parts) {
-        rbl_warn("a wreck that is not finite has no mesh, and is left out");
-        return true;
-    }
-    export_parts(parts, format, files);
+    export_meshes(moment, &snapshot, format, files);
     return true;
 }

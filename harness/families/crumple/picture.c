@@ -20,13 +20,16 @@ static const rbl_legend_entry LEGEND[BANDS] = {
     RBL_LEGEND("plastic strain over 0.5%", 0xf6e27a), RBL_LEGEND("over 2%", 0xf2a93b),
     RBL_LEGEND("over 8%", 0xd9482b), RBL_LEGEND("over 30%", 0x7a1248)};
 
-static uint32_t colour_of(const rbl_crumple_snapshot *snapshot, uint32_t triangle) {
+uint32_t rbl_crumple_colour(const rbl_crumple_snapshot *snapshot, uint32_t triangle) {
     for (size_t band = BANDS; band-- > 0;) {
         if (snapshot->strains[triangle] * RBL_CRUMPLE_STRAIN_UNIT > STRAIN_LIMITS[band]) {
             return LEGEND[band].colours[0];
         }
     }
-    const rbl_crumple_label label = snapshot->labels[triangle];
+    return rbl_crumple_unstrained_colour(snapshot->labels[triangle]);
+}
+
+uint32_t rbl_crumple_unstrained_colour(rbl_crumple_label label) {
     if (label.sound == RBL_SOUNDS_WOOD) {
         return WOOD_COLOUR;
     }
@@ -57,11 +60,11 @@ static rbl_vec3 surface_point(rbl_box core, double radius, uint32_t around, uint
 
 // Clamps the obstacle to the view. Returns whether it was cut down to a stump.
 static bool draw_obstacle(rbl_scene *scene, const rbl_crumple_obstacle *obstacle, double time,
-                          rbl_box view) {
+                          rbl_box view, bool stumps) {
     static const struct { uint32_t around, down; } QUAD[4] = {{0, 0}, {0, 1}, {1, 1}, {1, 0}};
     const rbl_box core = rbl_crumple_core_at(obstacle, time);
-    const bool is_tall = core.high.z + obstacle->radius > TALL && core.low.z <= 0;
-    view.high.z = is_tall ? STUMP : INFINITY;
+    const bool is_tall = stumps && core.high.z + obstacle->radius > TALL && core.low.z <= 0;
+    view.high.z = is_tall ? STUMP : view.high.z + rbl_box_diagonal(view) / 4;
     rbl_vec3 corners[4];
     for (uint32_t down = 0; down + 1 < 2 * POINTS_PER_QUARTER; down++) {
         for (uint32_t around = 0; around < 4 * POINTS_PER_QUARTER; around++) {
@@ -85,23 +88,30 @@ static bool draw_obstacle(rbl_scene *scene, const rbl_crumple_obstacle *obstacle
     return is_tall;
 }
 
+void rbl_crumple_draw_setting(rbl_scene *scene, const rbl_crumple_snapshot *snapshot, bool stumps) {
+    rbl_box view = rbl_box_expand(snapshot->view, MARGIN * rbl_box_diagonal(snapshot->view));
+    view.low.z = -0.002;
+    view.high.z = snapshot->view.high.z;
+    rbl_draw_ground(scene, view);
+    const double time = snapshot->step * RBL_CRUMPLE_FRAME;
+    bool cut_down = false;
+    for (uint32_t i = 0; i < snapshot->obstacle_count; i++) {
+        cut_down |= draw_obstacle(scene, &snapshot->obstacles[i], time, view, stumps);
+    }
+    g_array_append_vals(scene->legend, LEGEND, BANDS);
+    g_string_printf(scene->caption, "The ground shown is %.1f × %.1f m.%s", rbl_box_size(view).x,
+                    rbl_box_size(view).y, cut_down ? " Obstacles are drawn as stumps." : "");
+}
+
 bool rbl_crumple_draw(const rbl_moment *moment, rbl_scene *scene) {
     rbl_crumple_snapshot snapshot;
     if (!rbl_crumple_snapshot_read(&snapshot, moment)) {
         return false;
     }
-    rbl_box view = rbl_box_expand(snapshot.view, MARGIN * rbl_box_diagonal(snapshot.view));
-    view.low.z = -0.002;
-    view.high.z = snapshot.view.high.z;
-    rbl_draw_ground(scene, view);
-    const double time = snapshot.step * RBL_CRUMPLE_FRAME;
-    bool cut_down = false;
-    for (uint32_t i = 0; i < snapshot.obstacle_count; i++) {
-        cut_down |= draw_obstacle(scene, &snapshot.obstacles[i], time, view);
-    }
+    rbl_crumple_draw_setting(scene, &snapshot, true);
 
     // Triangles that have flown far away, or are not finite, are left out.
-    const rbl_box near = rbl_box_expand(view, rbl_box_diagonal(view));
+    const rbl_box near = rbl_box_expand(scene->frame, rbl_box_diagonal(scene->frame));
     for (uint32_t i = 0; i < snapshot.triangle_count; i++) {
         rbl_vec3 corners[3];
         bool is_near = true;
@@ -110,12 +120,9 @@ bool rbl_crumple_draw(const rbl_moment *moment, rbl_scene *scene) {
             is_near = is_near && rbl_box_contains(near, corners[k]);
         }
         if (is_near) {
-            rbl_scene_add_face(scene, corners, 3, colour_of(&snapshot, i));
+            rbl_scene_add_face(scene, corners, 3, rbl_crumple_colour(&snapshot, i));
         }
     }
-    g_array_append_vals(scene->legend, LEGEND, BANDS);
-    g_string_printf(scene->note, "%.2f s", time);
-    g_string_printf(scene->caption, "The ground shown is %.1f × %.1f m.%s", rbl_box_size(view).x,
-                    rbl_box_size(view).y, cut_down ? " Obstacles are drawn as stumps." : "");
+    g_string_printf(scene->note, "%.2f s", snapshot.step * RBL_CRUMPLE_FRAME);
     return true;
 }

@@ -258,15 +258,24 @@ bool rbl_crumple_snapshot_read(rbl_crumple_snapshot *snapshot, const rbl_moment 
         !snapshot->corners || !snapshot->labels || !strains) {
         return false;
     }
-    const size_t step =
-        moment->film ? moment->end : rbl_record_whole(problem, WRECK_STEP, RBL_MAX_STEPS);
-    const size_t keyframe = rbl_keyframe_at(steps, keyframes, step);
-    snapshot->step = steps[keyframe];
     snapshot->view = *view;
     snapshot->node_count = node_rows / keyframes;
-    snapshot->nodes = nodes + keyframe * snapshot->node_count;
-    snapshot->strains = strains + keyframe * snapshot->triangle_count;
+    snapshot->keyframe_count = keyframes;
+    snapshot->wreck_step = rbl_record_whole(problem, WRECK_STEP, RBL_MAX_STEPS);
+    snapshot->all_steps = steps;
+    snapshot->all_nodes = nodes;
+    snapshot->all_strains = strains;
+    const size_t step = moment->film ? moment->end : snapshot->wreck_step;
+    *snapshot = rbl_crumple_keyframe(snapshot, rbl_keyframe_at(steps, keyframes, step));
     return indices_are_valid(problem, record, snapshot->node_count);
+}
+
+rbl_crumple_snapshot rbl_crumple_keyframe(const rbl_crumple_snapshot *snapshot, size_t index) {
+    rbl_crumple_snapshot keyframe = *snapshot;
+    keyframe.step = snapshot->all_steps[index];
+    keyframe.nodes = snapshot->all_nodes + index * snapshot->node_count;
+    keyframe.strains = snapshot->all_strains + index * snapshot->triangle_count;
+    return keyframe;
 }
 
 bool rbl_crumple_has_snapshot(const rbl_record *problem, G_GNUC_UNUSED const char *subject) {

@@ -45,11 +45,20 @@ typedef struct {
     const rbl_crumple_event *cues;
     const rbl_crumple_source *sources;
     rbl_box view;
+
+    // These cover all the keyframes, for rbl_crumple_keyframe.
+    uint32_t keyframe_count, wreck_step;
+    const uint32_t *all_steps;
+    const rbl_crumple_point *all_nodes;
+    const uint8_t *all_strains;
 } rbl_crumple_snapshot;
 
 // In a film, reads the latest keyframe up to the moment. Otherwise reads the wreck, before any
 // repair. Returns false if the records are damaged.
 bool rbl_crumple_snapshot_read(rbl_crumple_snapshot *snapshot, const rbl_moment *moment);
+
+// Returns the same snapshot at another of its keyframes.
+rbl_crumple_snapshot rbl_crumple_keyframe(const rbl_crumple_snapshot *snapshot, size_t index);
 
 bool rbl_crumple_has_snapshot(const rbl_record *problem, const char *subject);
 
@@ -57,5 +66,23 @@ bool rbl_crumple_has_snapshot(const rbl_record *problem, const char *subject);
 
 bool rbl_crumple_draw(const rbl_moment *moment, rbl_scene *scene);
 
+// Draws all but the bodies, with the legend and the caption. `stumps` cuts tall obstacles down.
+void rbl_crumple_draw_setting(rbl_scene *scene, const rbl_crumple_snapshot *snapshot, bool stumps);
+
+uint32_t rbl_crumple_colour(const rbl_crumple_snapshot *snapshot, uint32_t triangle);
+uint32_t rbl_crumple_unstrained_colour(rbl_crumple_label label);
+
 extern const char *const RBL_CRUMPLE_EXPORT_FORMATS[];
 bool rbl_crumple_export(const rbl_moment *moment, const char *format, GArray *files);
+
+// In animate.c. Each of these fills an empty animation. -------------------------------------------
+
+bool rbl_crumple_animate(const rbl_moment *moment, rbl_animation *animation);
+
+// The bodies alone, in those keyframes that are finite. Returns whether the wreck's is among them.
+bool rbl_crumple_animate_bodies(const rbl_moment *moment, const rbl_crumple_snapshot *wreck,
+                                rbl_animation *animation);
+
+// The ground and the obstacles alone, at their full height.
+void rbl_crumple_animate_obstacles(const rbl_record *problem, const rbl_crumple_snapshot *start,
+                                   rbl_animation *animation);

@@ -15,8 +15,12 @@ static const rbl_legend_entry KINDS[] = {[RBL_PIECE_OF_FURNITURE] =
                                          [RBL_PIECE_OF_HOUSE] = RBL_LEGEND("house", 0xd9b8a0),
                                          [RBL_PIECE_OF_ENEMY] = RBL_LEGEND("enemy", 0xb0246a)};
 
+const rbl_legend_entry *rbl_piece_hues(uint32_t kind, uint32_t state) {
+    return kind == RBL_PIECE_OF_STRUCTURE ? &STATES[state % RBL_INSTANCE_STATES] : &KINDS[kind];
+}
+
 // Scales red and blue together, and then green, by a factor that is a hash of the piece.
-static uint32_t shade(uint32_t colour, uint32_t piece) {
+uint32_t rbl_piece_shade(uint32_t colour, uint32_t piece) {
     const uint32_t scale = 256 - 10 * (uint32_t)(rbl_hash_u64(piece) % SHADES);
     return ((colour & 0xff00ff) * scale >> 8 & 0xff00ff) |
            ((colour & 0xff00) * scale >> 8 & 0xff00);
@@ -73,18 +77,14 @@ static void add_piece(const rbl_draw_list *list, uint32_t piece, const rbl_pose 
 static void add_instance(const rbl_draw_list *list, rbl_stored_instance instance,
                          rbl_stored_pose stored) {
     const rbl_stored_range body = list->snapshot.bodies[instance.body];
-    const rbl_pose pose = {
-        .position = rbl_vec3_widen(stored.position),
-        .rotation = {.vector = rbl_vec3_widen(stored.rotation_xyz), .scalar = stored.rotation_w}};
+    const rbl_pose pose = rbl_pose_of_stored(stored);
     for (uint32_t k = 0; k < body.count; k++) {
         const uint32_t *pieces = &list->snapshot.members[body.first];
         const uint32_t kind = list->snapshot.piece_kinds[pieces[k]] % RBL_PIECE_KINDS;
-        const rbl_legend_entry *hues = kind == RBL_PIECE_OF_STRUCTURE
-                                           ? &STATES[instance.state % RBL_INSTANCE_STATES]
-                                           : &KINDS[kind];
+        const rbl_legend_entry *hues = rbl_piece_hues(kind, instance.state);
         const size_t hue =
             body.count > LARGE_BODY ? 0 : rbl_hash_u64(pieces[0]) % hues->colour_count;
-        add_piece(list, pieces[k], &pose, shade(hues->colours[hue], pieces[k]));
+        add_piece(list, pieces[k], &pose, rbl_piece_shade(hues->colours[hue], pieces[k]));
     }
 }
 
@@ -108,8 +108,7 @@ static void add_backdrop(const rbl_draw_list *list, const rbl_record *problem) {
     }
 }
 
-// Lists every state, and those kinds of piece that occur.
-static void write_legend(const rbl_demolition_snapshot *snapshot, GArray *legend) {
+void rbl_demolition_legend(const rbl_demolition_snapshot *snapshot, GArray *legend) {
     bool used[RBL_PIECE_KINDS] = {false};
     for (uint32_t i = 0; i < snapshot->piece_count; i++) {
         used[snapshot->piece_kinds[i] % RBL_PIECE_KINDS] = true;
@@ -147,7 +146,7 @@ bool rbl_draw_list_build(rbl_draw_list *list, const rbl_moment *moment, GArray *
             loose++;
         }
     }
-    write_legend(snapshot, legend);
+    rbl_demolition_legend(snapshot, legend);
     g_string_printf(note, "%.1f s, %u loose %s", list->keyframe->step * RBL_FRAME_SECONDS, loose,
                     loose == 1 ? "body" : "bodies");
     return true;

@@ -26,3 +26,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rbl_draw_list, rbl_draw_list_clear)
 // The box is left out if it has flown beyond the ground that is drawn.
 void rbl_draw_list_add_box(const rbl_draw_list *list, rbl_box box, const rbl_pose *pose,
                            uint32_t colour);
+
+// The colours that a piece of a kind may have in a state, and one piece's own shade of one of them.
+const rbl_legend_entry *rbl_piece_hues(uint32_t kind, uint32_t state);
+uint32_t rbl_piece_shade(uint32_t colour, uint32_t piece);
+
+// Lists every state, and those kinds of piece that occur.
+void rbl_demolition_legend(const rbl_demolition_snapshot *snapshot, GArray *legend);

@@ -1,14 +1,16 @@
-// Exports a demolition's soundtrack, its events for the audio family, a city's rubble for the route
-// family, and a siege's level as meshes.
+// Exports a demolition's animation, its soundtrack, its events for the audio family, a city's
+// rubble for the route family, and a siege's level as meshes.
 
 #include "harness/export/export.h"
+#include "harness/export/animation.h"
 #include "harness/export/csv.h"
 #include "harness/families/demolition/site_snapshot.h"
 #include "harness/families/list.h"
 #include "scenarios/demolition/soundtrack.h"
 #include "scenarios/route/replay.h"
 
-const char *const RBL_DEMOLITION_EXPORT_FORMATS[] = {"csv", "wav", "ogg", "obj", NULL};
+const char *const RBL_DEMOLITION_EXPORT_FORMATS[] = {"csv",  "wav", "ogg", "obj",
+                                                     "gltf", "glb", NULL};
 
 // Sound -------------------------------------------------------------------------------------------
 
@@ -133,6 +135,15 @@ static bool export_route_log(const rbl_moment *moment, GArray *files) {
     return valid;
 }
 
+static bool export_animation(const rbl_moment *moment, const char *format, GArray *files) {
+    g_autoptr(rbl_animation) animation = rbl_animation_new();
+    const bool valid = rbl_demolition_animate(moment, animation);
+    if (valid) {
+        rbl_export_animation(files, format, "", animation);
+    }
+    return valid;
+}
+
 // Only a problem has a level, and only an outcome has sound and a route log.
 bool rbl_demolition_export(const rbl_moment *moment, const char *format, GArray *files) {
     const rbl_record *problem = moment->problem;
@@ -143,6 +154,9 @@ bool rbl_demolition_export(const rbl_moment *moment, const char *format, GArray 
     if (g_str_equal(format, "obj")) {
         return moment->outcome || !rbl_demolition_is_siege(problem) ||
                rbl_demolition_export_level(problem, files);
+    }
+    if (g_str_has_prefix(format, "gl")) {
+        return export_animation(moment, format, files);
     }
     if (!moment->outcome) {
         return true;

@@ -128,14 +128,14 @@ static uint32_t *sound_materials(const rbl_demolition_site *site, const rbl_cue_
     return materials;
 }
 
-// Judges the present state, and keeps it for the pictures if it is a keyframe or is
-// faulty.
+// Judges and records the present state. A faulty one is made a keyframe.
 static char *judge_frame(rbl_trial_state *self) {
     const rbl_wreck *wreck = &self->solver.wreck;
     char *fault = rbl_demolition_judge_frame(&self->judge, wreck, wreck->frame == self->job->steps);
-    if (self->recorder && (fault || wreck->frame == 0 ||
-                           rbl_is_film_step(wreck->frame, self->job->steps, self->keyframes))) {
-        rbl_demolition_record_keyframe(self->recorder, wreck);
+    if (self->recorder) {
+        const bool is_keyframe = fault || wreck->frame == 0 ||
+                                 rbl_is_film_step(wreck->frame, self->job->steps, self->keyframes);
+        rbl_demolition_record_frame(self->recorder, wreck, is_keyframe);
     }
     return fault;
 }
@@ -230,11 +230,11 @@ static void store_problem(const rbl_trial_state *self, const char *materials) {
     rbl_demolition_solver untouched = {0};
     if (self->keyframes > 0) {
         rbl_demolition_snapshot_site(self->site, self->job->problem);
-        g_autoptr(rbl_demolition_recorder) recorder = rbl_demolition_recorder_new();
+        g_autoptr(rbl_demolition_recorder) recorder = rbl_demolition_recorder_new(0);
         rbl_require_memory(rbl_demolition_open(&untouched, &rbl_demolition_runtime,
                                                &self->site->problem,
                                                &context) != RBL_OUT_OF_MEMORY);
-        rbl_demolition_record_keyframe(recorder, &untouched.wreck);
+        rbl_demolition_record_frame(recorder, &untouched.wreck, true);
         rbl_demolition_recorder_store(recorder, self->job->problem);
         rbl_demolition_close(&untouched);
     }
@@ -306,7 +306,7 @@ static void run(const rbl_job *job, rbl_meter *meter) {
     self.tally.siege = self.siege = site->level ? rbl_siege_new(site, given->cannon_radius) : NULL;
     self.tally.city = job->judged && site->plan ? rbl_city_survey_new(site) : NULL;
     if (job->judged && site->problem.structure.chunk_count <= given->snapshot_limit) {
-        self.recorder = rbl_demolition_recorder_new();
+        self.recorder = rbl_demolition_recorder_new(job->steps);
         self.keyframes = given->film_frames;
     }
 
@@ -346,6 +346,7 @@ const rbl_family rbl_demolition_family = {
     .algorithm_at = algorithm_at,
     .run = run,
     .draw = rbl_demolition_draw,
+    .animate = rbl_demolition_animate,
     .sketch = rbl_demolition_sketch,
     .is_flat = rbl_demolition_is_siege,
     .has_picture = rbl_demolition_has_snapshot,

@@ -2,7 +2,12 @@
 
 #include "harness/families/demolition/draw_list.h"
 
-enum { SEA = 0xbfdff0, PATH = 0x555555, COIN = 0xe0b000, COLLECTED = 0xf3e7b3 }; // colours
+enum {
+    SEA = 0xbfdff0,
+    PATH = RBL_SHOT_COLOUR,
+    COIN = RBL_COIN_COLOUR,
+    COLLECTED = 0xf3e7b3
+}; // colours
 enum { PATH_POINTS = 48 };
 static const double SEA_DEPTH = 1.5, SKY = 2; // m
 

@@ -44,5 +44,7 @@ void rbl_demolition_snapshot_siege(const rbl_siege *siege, rbl_record *outcome);
 
 bool rbl_demolition_is_siege(const rbl_record *problem);
 
+enum { RBL_COIN_COLOUR = 0xe0b000, RBL_SHOT_COLOUR = 0x555555 };
+
 // The name and the colour of each finish.
 extern const rbl_legend_entry RBL_FINISH_STYLES[RBL_FINISHES];

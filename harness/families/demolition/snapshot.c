@@ -1,6 +1,13 @@
 #include "harness/families/demolition/snapshot.h"
 
+#include "harness/families/demolition/tracks.h"
+
 enum { MAX_PARTICLES = 500 }; // in a keyframe; a larger cloud is sampled evenly
+
+// The tracks have a sample in every second frame, until they have this many keys. A longer run has
+// none, since its `memory_drift` would measure them.
+enum { SAMPLE_FRAMES = 2, MAX_TRACK_KEYS = 250000, MAX_TRACKED_STEPS = 3600 };
+static const double TRACK_TOLERANCE = 0.03; // of a chunk's mean edge
 
 enum {
     BOXES,
@@ -57,7 +64,8 @@ static const rbl_layout_rule RULES[] = {
 
 struct rbl_demolition_recorder {
     GArray *arrays[ARRAY_COUNT];
-    GHashTable *rows; // a set of pairs: the serial number of a piece or a body, and its row
+    GHashTable *rows;     // a set of pairs: the serial number of a piece or a body, and its row
+    rbl_tracker *tracker; // or NULL
 };
 
 #define APPEND(recorder, array, ...) \
@@ -67,12 +75,13 @@ static uint32_t row_count(const rbl_demolition_recorder *recorder, size_t array)
     return recorder->arrays[array]->len;
 }
 
-rbl_demolition_recorder *rbl_demolition_recorder_new(void) {
+rbl_demolition_recorder *rbl_demolition_recorder_new(size_t steps) {
     rbl_demolition_recorder *recorder = g_new0(rbl_demolition_recorder, 1);
     for (size_t i = 0; i < ARRAY_COUNT; i++) {
         recorder->arrays[i] = rbl_layout_array_new(&LAYOUTS[i]);
     }
     recorder->rows = g_hash_table_new_full(g_int_hash, g_int_equal, g_free, NULL);
+    recorder->tracker = steps > 0 && steps <= MAX_TRACKED_STEPS ? rbl_tracker_new() : NULL;
     return recorder;
 }
 
@@ -81,6 +90,7 @@ void rbl_demolition_recorder_free(rbl_demolition_recorder *recorder) {
         g_array_unref(recorder->arrays[i]);
     }
     g_hash_table_unref(recorder->rows);
+    g_clear_pointer(&recorder->tracker, rbl_tracker_free);
     g_free(recorder);
 }
 
@@ -124,6 +134,31 @@ static uint32_t record_piece(const rbl_demolition_recorder *recorder,
     return row;
 }
 
+// Appends the rows of the body's pieces to an array.
+static void record_pieces(const rbl_demolition_recorder *recorder, const rbl_wreck *wreck,
+                          const rbl_wreck_body *body, GArray *rows) {
+    for (size_t i = 0; i < body->pieces.count; i++) {
+        const uint32_t piece = record_piece(recorder, rbl_piece_at(wreck, body->pieces.items[i]));
+        g_array_append_val(rows, piece);
+    }
+}
+
+static uint32_t state_of(const rbl_wreck_body *body) {
+    if (!rbl_body_is_loose(body)) {
+        return RBL_INSTANCE_STANDING;
+    }
+    const bool moves =
+        body->state == RBL_BODY_MOVING || rbl_vec3_max_abs(body->motion.velocity) > 0;
+    return moves ? RBL_INSTANCE_MOVING : RBL_INSTANCE_AT_REST;
+}
+
+static rbl_stored_pose pose_of(const rbl_wreck_body *body) {
+    const rbl_quat rotation = body->motion.pose.rotation;
+    return (rbl_stored_pose){.position = rbl_vec3_narrow(rbl_body_to_world(body, (rbl_vec3){0})),
+                             .rotation_xyz = rbl_vec3_narrow(rotation.vector),
+                             .rotation_w = (float)rotation.scalar};
+}
+
 // Records an instance of the body, and its pieces too if it is new.
 static void record_body(const rbl_demolition_recorder *recorder, const rbl_wreck *wreck,
                         const rbl_wreck_body *body) {
@@ -131,28 +166,14 @@ static void record_body(const rbl_demolition_recorder *recorder, const rbl_wreck
     if (row == row_count(recorder, BODIES)) {
         APPEND(recorder, BODIES,
                (rbl_stored_range){row_count(recorder, MEMBERS), (uint32_t)body->pieces.count});
-        for (size_t i = 0; i < body->pieces.count; i++) {
-            const uint32_t piece =
-                record_piece(recorder, rbl_piece_at(wreck, body->pieces.items[i]));
-            APPEND(recorder, MEMBERS, piece);
-        }
+        record_pieces(recorder, wreck, body, recorder->arrays[MEMBERS]);
     }
-    const bool moves =
-        body->state == RBL_BODY_MOVING || rbl_vec3_max_abs(body->motion.velocity) > 0;
-    rbl_stored_instance instance = {.body = row, .state = RBL_INSTANCE_STANDING};
-    if (rbl_body_is_loose(body)) {
-        instance.state = moves ? RBL_INSTANCE_MOVING : RBL_INSTANCE_AT_REST;
-    }
-    const rbl_quat rotation = body->motion.pose.rotation;
-    const rbl_stored_pose pose = {.position =
-                                      rbl_vec3_narrow(rbl_body_to_world(body, (rbl_vec3){0})),
-                                  .rotation_xyz = rbl_vec3_narrow(rotation.vector),
-                                  .rotation_w = (float)rotation.scalar};
-    APPEND(recorder, INSTANCES, instance);
+    const rbl_stored_pose pose = pose_of(body);
+    APPEND(recorder, INSTANCES, (rbl_stored_instance){.body = row, .state = state_of(body)});
     APPEND(recorder, POSES, pose);
 }
 
-void rbl_demolition_record_keyframe(rbl_demolition_recorder *recorder, const rbl_wreck *wreck) {
+static void record_keyframe(const rbl_demolition_recorder *recorder, const rbl_wreck *wreck) {
     const rbl_particles *particles = &wreck->particles;
     rbl_stored_keyframe keyframe = {.step = wreck->frame,
                                     .instances.first = row_count(recorder, INSTANCES),
@@ -172,6 +193,41 @@ void rbl_demolition_record_keyframe(rbl_demolition_recorder *recorder, const rbl
         keyframe.particles.count++;
     }
     APPEND(recorder, KEYFRAMES, keyframe);
+}
+
+static void record_sample(const rbl_demolition_recorder *recorder, const rbl_wreck *wreck,
+                          bool is_keyframe) {
+    rbl_tracker *tracker = recorder->tracker;
+    g_autoptr(GArray) pieces = RBL_NEW_LIST(uint32_t);
+    rbl_tracker_begin(tracker, (rbl_track_sample){.step = wreck->frame,
+                                                  .tolerance = TRACK_TOLERANCE * wreck->edge,
+                                                  .is_keyframe = is_keyframe});
+    for (uint32_t slot = 0; slot < wreck->bodies.count; slot++) {
+        const rbl_wreck_body *body = rbl_body_at(wreck, slot);
+        if (body->state == RBL_BODY_UNUSED || body->pieces.count == 0) {
+            continue;
+        }
+        const rbl_stored_instance instance = {.body = body->serial, .state = state_of(body)};
+        if (!rbl_tracker_move_body(tracker, instance, pose_of(body))) {
+            record_pieces(recorder, wreck, body, g_array_set_size(pieces, 0));
+            rbl_tracker_add_body(tracker, instance, pose_of(body), (const void *)pieces->data,
+                                 pieces->len);
+        }
+    }
+    rbl_tracker_end(tracker, (const void *)recorder->arrays[BOXES]->data,
+                    row_count(recorder, BOXES));
+}
+
+void rbl_demolition_record_frame(rbl_demolition_recorder *recorder, const rbl_wreck *wreck,
+                                 bool is_keyframe) {
+    if (is_keyframe) {
+        record_keyframe(recorder, wreck);
+    }
+    if (recorder->tracker &&
+        (is_keyframe || (wreck->frame % SAMPLE_FRAMES == 0 &&
+                         rbl_tracker_key_count(recorder->tracker) < MAX_TRACK_KEYS))) {
+        record_sample(recorder, wreck, is_keyframe);
+    }
 }
 
 uint32_t rbl_demolition_keyframe_count(const rbl_demolition_recorder *recorder) {
@@ -198,6 +254,9 @@ void rbl_demolition_record_events(rbl_demolition_recorder *recorder, const GArra
 void rbl_demolition_recorder_store(const rbl_demolition_recorder *recorder, rbl_record *record) {
     for (size_t i = 0; i < ARRAY_COUNT; i++) {
         rbl_layout_store(record, &LAYOUTS[i], recorder->arrays[i]->len, recorder->arrays[i]->data);
+    }
+    if (recorder->tracker) {
+        rbl_tracker_store(recorder->tracker, record);
     }
 }
 

@@ -74,12 +74,14 @@ void rbl_demolition_snapshot_problem(const rbl_demolition_site *site, const rbl_
 // Records keyframes and events as the simulation runs.
 typedef struct rbl_demolition_recorder rbl_demolition_recorder;
 
-rbl_demolition_recorder *rbl_demolition_recorder_new(void);
+// If the run has few enough `steps`, the motion between its keyframes is recorded too.
+rbl_demolition_recorder *rbl_demolition_recorder_new(size_t steps);
 void rbl_demolition_recorder_free(rbl_demolition_recorder *recorder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rbl_demolition_recorder, rbl_demolition_recorder_free)
 
-// Adds the present state as a keyframe.
-void rbl_demolition_record_keyframe(rbl_demolition_recorder *recorder, const rbl_wreck *wreck);
+// Call it after the setup and after each step. The first state must be a keyframe.
+void rbl_demolition_record_frame(rbl_demolition_recorder *recorder, const rbl_wreck *wreck,
+                                 bool is_keyframe);
 uint32_t rbl_demolition_keyframe_count(const rbl_demolition_recorder *recorder); // so far
 
 // Adds an array of rbl_audio_event. Those past RBL_MAX_AUDIO_EVENTS in all are left out.
@@ -118,12 +120,24 @@ static inline rbl_box rbl_box_of_stored(rbl_stored_box box) {
     return (rbl_box){rbl_vec3_widen(box.low), rbl_vec3_widen(box.high)};
 }
 
+static inline rbl_pose rbl_pose_of_stored(rbl_stored_pose stored) {
+    return (rbl_pose){
+        .position = rbl_vec3_widen(stored.position),
+        .rotation = {.vector = rbl_vec3_widen(stored.rotation_xyz), .scalar = stored.rotation_w}};
+}
+
 // Pictures and exports, in picture.c and export.c -------------------------------------------------
 
 bool rbl_demolition_draw(const rbl_moment *moment, rbl_scene *scene);
 
 // Draws a siege from the side.
 bool rbl_demolition_sketch(const rbl_moment *moment, rbl_diagram *diagram);
+
+// In animate.c and animate_site.c. The second adds all but the pieces, and describes that in
+// `words`.
+bool rbl_demolition_animate(const rbl_moment *moment, rbl_animation *animation);
+bool rbl_demolition_animate_site(const rbl_moment *moment, rbl_animation *animation,
+                                 rbl_scene *words);
 
 extern const char *const RBL_DEMOLITION_EXPORT_FORMATS[];
 bool rbl_demolition_export(const rbl_moment *moment, const char *format, GArray *files);

@@ -6,14 +6,18 @@
 #include "harness/families/crumple/shape.h"
 #include "tests/testing.h"
 
-static inline rbl_crash *crash_of(const char *keys) {
+static inline rbl_scenario *scenario_of(const char *keys) {
     g_autofree char *text = g_strdup_printf("{family: crumple, %s}", keys);
     g_autoptr(GBytes) content = g_bytes_new(text, strlen(text));
     g_autoptr(rbl_yaml) yaml = rbl_yaml_parse("crash.yaml", content, NULL);
     g_autoptr(rbl_inputs) inputs = rbl_inputs_new(true);
-    g_autoptr(rbl_scenario) scenario =
-        rbl_scenario_read(&rbl_crumple_schema, yaml, NULL, 0, inputs, NULL);
+    rbl_scenario *scenario = rbl_scenario_read(&rbl_crumple_schema, yaml, NULL, 0, inputs, NULL);
     assert_non_null(scenario);
+    return scenario;
+}
+
+static inline rbl_crash *crash_of(const char *keys) {
+    g_autoptr(rbl_scenario) scenario = scenario_of(keys);
     return rbl_crash_new(scenario->settings, NULL);
 }
 
