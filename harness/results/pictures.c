@@ -3,6 +3,7 @@
 
 #include "harness/results/pools.h"
 #include "harness/results/snapshots.h"
+#include "harness/store/layout.h"
 #include "plots/picture.h"
 
 enum {
