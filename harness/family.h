@@ -90,6 +90,7 @@ typedef struct {
     size_t metric_count;
     const char *error_metric; // scores approximate algorithms, lower being better; or NULL
     const char *error_beside; // a metric that the error must be read with; or NULL
+    const char *error_floor;  // a metric that gives the least error to be expected; or NULL
     const char *ranked_by;    // another time, such as "setup_ms"; NULL for the worst step
     const char *charted;      // further columns that get a growth chart, parted by commas; or NULL
     const char *stages;       // columns for the parts of a step, likewise: see rbl_meter_lap

@@ -73,7 +73,9 @@ int main(int argc, char **argv) {
     g_autoptr(rbl_figure_folder) output = results ? rbl_figure_folder_open(argv[2], &error) : NULL;
     rbl_silence_warnings(); // most cases have no picture, on purpose
     if (output &&
-        rbl_charts_draw(results, RBL_FIGURE_GROWTH | RBL_FIGURE_ERROR, RBL_PDF, output, &error) &&
+        rbl_charts_draw(results,
+                        &(rbl_chart_request){.kinds = RBL_FIGURE_GROWTH | RBL_FIGURE_ERROR},
+                        RBL_PDF, output, &error) &&
         rbl_outcomes_render(results, RBL_PDF, RBL_DEFAULT_VIEW, output, &error) &&
         write_results(results, output, &error)) {
         return 0;

@@ -1,13 +1,21 @@
 #include "plots/chart.h"
 
-#include <math.h>
+#include "algorithms/core/sort.h"
+
 #include <string.h>
 
 static void clear_series(gpointer data) {
     rbl_series *series = data;
     g_free(series->name);
     g_free(series->note);
+    g_free(series->algorithm);
     g_array_unref(series->points);
+}
+
+static void clear_guide(gpointer data) {
+    rbl_guide *guide = data;
+    g_free(guide->name);
+    g_array_unref(guide->points);
 }
 
 rbl_chart *rbl_chart_new(rbl_chart_kind kind, const char *title, const char *subtitle) {
@@ -17,8 +25,9 @@ rbl_chart *rbl_chart_new(rbl_chart_kind kind, const char *title, const char *sub
     chart->subtitle = g_strdup(subtitle);
     chart->series = g_array_new(FALSE, FALSE, sizeof(rbl_series));
     g_array_set_clear_func(chart->series, clear_series);
-    chart->guide = g_array_new(FALSE, FALSE, sizeof(rbl_chart_point));
-    chart->tolerance = NAN;
+    chart->guides = g_array_new(FALSE, FALSE, sizeof(rbl_guide));
+    g_array_set_clear_func(chart->guides, clear_guide);
+    chart->categories = g_ptr_array_new_with_free_func(g_free);
     return chart;
 }
 
@@ -26,11 +35,11 @@ void rbl_chart_free(rbl_chart *chart) {
     g_free(chart->title);
     g_free(chart->subtitle);
     g_free(chart->footer);
-    g_free(chart->guide_name);
     g_free(chart->x.label);
     g_free(chart->y.label);
     g_array_unref(chart->series);
-    g_array_unref(chart->guide);
+    g_array_unref(chart->guides);
+    g_ptr_array_unref(chart->categories);
     g_free(chart);
 }
 
@@ -53,6 +62,22 @@ rbl_series *rbl_chart_series(rbl_chart *chart, const char *name, size_t style) {
     return &g_array_index(chart->series, rbl_series, chart->series->len - 1);
 }
 
+GArray *rbl_chart_add_guide(rbl_chart *chart, const char *name, rbl_guide_kind kind, double value) {
+    const rbl_guide added = {.name = g_strdup(name),
+                             .kind = kind,
+                             .value = value,
+                             .points = g_array_new(FALSE, FALSE, sizeof(rbl_chart_point))};
+    g_array_append_val(chart->guides, added);
+    return added.points;
+}
+
+static gint compare_x(gconstpointer a, gconstpointer b) {
+    return RBL_COMPARE(((const rbl_chart_point *)a)->x.value,
+                       ((const rbl_chart_point *)b)->x.value);
+}
+
+void rbl_chart_points_sort(GArray *points) { g_array_sort(points, compare_x); }
+
 bool rbl_chart_points_decimate(GArray *points, guint buckets) {
     const size_t count = points->len;
     if (count <= 2 * (size_t)buckets) {
@@ -64,9 +89,9 @@ bool rbl_chart_points_decimate(GArray *points, guint buckets) {
         size_t lowest = bucket * count / buckets;
         size_t highest = lowest;
         for (size_t i = lowest + 1; i < (bucket + 1) * count / buckets; i++) {
-            if (all[i].y < all[lowest].y) {
+            if (all[i].y.value < all[lowest].y.value) {
                 lowest = i;
-            } else if (all[i].y > all[highest].y) {
+            } else if (all[i].y.value > all[highest].y.value) {
                 highest = i;
             }
         }
@@ -77,4 +102,111 @@ bool rbl_chart_points_decimate(GArray *points, guint buckets) {
     }
     g_array_set_size(points, kept);
     return true;
+}
+
+guint rbl_chart_longest_series(const rbl_chart *chart) {
+    guint most = 0;
+    for (guint i = 0; i < chart->series->len; i++) {
+        most = MAX(most, rbl_series_at(chart, i)->points->len);
+    }
+    return most;
+}
+
+rbl_rounded rbl_cell_text(const rbl_chart_point *point) {
+    const double ratio = point->x.value;
+    char digits[24] = "∞";
+    if (isnan(ratio)) {
+        return (rbl_rounded){"×"};
+    }
+    if (ratio < 0.095 || (ratio >= 1e6 && isfinite(ratio))) {
+        g_ascii_formatd(digits, sizeof digits, "%.1g", ratio);
+    } else if (ratio < 9.95) {
+        g_ascii_formatd(digits, sizeof digits, ratio < 0.995 ? "%.2f" : "%.1f", ratio);
+    } else if (isfinite(ratio)) {
+        g_ascii_formatd(digits, sizeof digits, "%.0f", ratio);
+    }
+    rbl_rounded cell = {0};
+    g_snprintf(cell.text, sizeof cell.text, point->unranked ? "(%s)" : "%s", digits);
+    return cell;
+}
+
+// The table
+// -----------------------------------------------------------------------------------------
+
+static void add_value_columns(rbl_sheet *sheet, const char *label) {
+    static const char *const ENDINGS[] = {"", ", low", ", high"};
+    for (size_t i = 0; i < G_N_ELEMENTS(ENDINGS); i++) {
+        g_autofree char *heading = g_strconcat(label ? label : "value", ENDINGS[i], NULL);
+        rbl_sheet_add_column(sheet, heading, RBL_NUMBER_COLUMN);
+    }
+}
+
+static void add_value(rbl_sheet *sheet, rbl_chart_value value) {
+    rbl_sheet_add_count(sheet, value.value);
+    rbl_sheet_add_count(sheet, value.low);
+    rbl_sheet_add_count(sheet, value.high);
+}
+
+// Returns what names a point beside its series, or NULL if its two values do.
+static const char *category_of(const rbl_chart *chart, const rbl_series *series, guint index) {
+    static const char *const STEPS[RBL_RANKING_POINTS] = {
+        [RBL_WORST_POINT] = "worst", [RBL_P99_POINT] = "p99", [RBL_MEDIAN_POINT] = "median"};
+    const rbl_chart_point *point = rbl_point_at(series->points, index);
+    switch (chart->kind) {
+    case RBL_CHART_RANKING:
+        return series->points->len == RBL_RANKING_POINTS ? STEPS[index] : "";
+    case RBL_CHART_BARS:
+        return chart->categories->pdata[(guint)point->x.value];
+    case RBL_CHART_HEAT_MAP:
+        return chart->categories->pdata[(guint)point->y.value];
+    default:
+        return NULL;
+    }
+}
+
+// A stack's points are running sums, but its table has each series' own part.
+static rbl_chart_value own_height(const rbl_chart *chart, guint series, guint index) {
+    const rbl_chart_value top = rbl_point_at(rbl_series_at(chart, series)->points, index)->y;
+    if (chart->kind != RBL_CHART_STACK || series == 0) {
+        return top;
+    }
+    return rbl_exactly(top.value -
+                       rbl_point_at(rbl_series_at(chart, series - 1)->points, index)->y.value);
+}
+
+rbl_sheet *rbl_chart_sheet(const rbl_chart *chart) {
+    const bool has_x = chart->kind != RBL_CHART_BARS;
+    const bool has_y = chart->kind != RBL_CHART_RANKING && chart->kind != RBL_CHART_HEAT_MAP;
+    rbl_sheet *sheet = rbl_sheet_new(chart->title, chart->subtitle);
+    rbl_sheet_add_column(sheet, "series", RBL_NAME_COLUMN);
+    if (!has_x || !has_y) {
+        rbl_sheet_add_column(sheet, chart->kind == RBL_CHART_RANKING ? "step" : "case",
+                             RBL_NAME_COLUMN);
+    }
+    if (has_x) {
+        add_value_columns(sheet, chart->kind == RBL_CHART_HEAT_MAP ? "ratio" : chart->x.label);
+    }
+    if (has_y) {
+        add_value_columns(sheet, chart->y.label);
+    }
+    rbl_sheet_add_column(sheet, "note", RBL_TEXT_COLUMN);
+    for (guint i = 0; i < chart->series->len; i++) {
+        const rbl_series *series = rbl_series_at(chart, i);
+        for (guint k = 0; k < series->points->len; k++) {
+            const rbl_chart_point *point = rbl_point_at(series->points, k);
+            rbl_sheet_add_text(sheet, series->name);
+            if (!has_x || !has_y) {
+                rbl_sheet_add_text(sheet, category_of(chart, series, k));
+            }
+            if (has_x) {
+                add_value(sheet, point->x);
+            }
+            if (has_y) {
+                add_value(sheet, own_height(chart, i, k));
+            }
+            const char *note = point->unranked ? "unranked" : "";
+            rbl_sheet_add_text(sheet, isnan(point->x.value) ? "failed" : note);
+        }
+    }
+    return sheet;
 }

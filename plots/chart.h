@@ -1,51 +1,93 @@
-// A chart is described as plain data, and drawn by gnuplot.
+// A chart as plain data. chart_frame.h lays it out on a page, and gnuplot.h draws it.
 #pragma once
 
-#include "plots/output.h"
+#include "plots/sheet.h"
+
+#include <math.h>
 
 typedef enum {
     RBL_CHART_RANKING, // a row for each series, with a median, or the worst, p99 and median step
     RBL_CHART_TRACE,   // curves with bands
     RBL_CHART_LINES,   // joined markers with error bars
-    RBL_CHART_SCATTER, // markers with error bars along x
+    RBL_CHART_SCATTER, // markers with error bars
     RBL_CHART_STACK,   // areas; each series is the sum of itself and those before it
+    RBL_CHART_STAIRS,  // step functions, each level lasting up to the next point
+    RBL_CHART_FALLING_STAIRS, // the same, but each level starts at the point before
+    RBL_CHART_BARS,           // a group of bars for each category; x is the category's index
+    RBL_CHART_HEAT_MAP,       // a column for each series; x is a ratio, and y the category's index
 } rbl_chart_kind;
 
 typedef enum {
+    RBL_SCALE_AUTOMATIC, // logarithmic if the range of the values needs it
     RBL_SCALE_LINEAR,
-    RBL_SCALE_LOG,
-    RBL_SCALE_LOG_WITH_ZERO, // linear near zero, logarithmic beyond
-    RBL_SCALE_AT_POINTS,     // ticks where the data are; logarithmic if their range needs it
-    RBL_SCALE_COUNT,         // linear, with ticks at whole numbers
+    RBL_SCALE_LOG, // if some values are not positive, it is linear near zero
 } rbl_axis_scale;
 
-// `low` and `high` are an interval for x in a ranking or a scatter plot, and for y in other charts.
-// They are NaN if there is no interval.
-typedef struct {
-    double x, y, low, high;
-} rbl_chart_point;
+typedef enum {
+    RBL_TICKS_ROUND,
+    RBL_TICKS_AT_POINTS, // where the data are, if they are few
+    RBL_TICKS_WHOLE,
+} rbl_tick_rule;
 
 typedef struct {
-    char *name;
-    char *note;     // shown in place of its points in a ranking, and otherwise after its name
-    size_t style;   // selects a colour and a marker
-    size_t variant; // selects a dash pattern, to tell apart series of the same style
-    GArray *points; // of rbl_chart_point
-} rbl_series;
+    bool given;
+    double value;
+} rbl_axis_limit;
 
 typedef struct {
     char *label;
     rbl_axis_scale scale;
+    rbl_tick_rule ticks;
+    rbl_axis_limit min, max;
+    double floor; // on a logarithmic axis, smaller values are drawn at this one; 0 for none
 } rbl_chart_axis;
+
+// `low` and `high` are NaN if there is no interval.
+typedef struct {
+    double value, low, high;
+} rbl_chart_value;
+
+static inline rbl_chart_value rbl_exactly(double value) {
+    return (rbl_chart_value){.value = value, .low = NAN, .high = NAN};
+}
+
+typedef struct {
+    rbl_chart_value x, y;
+    bool unranked; // its bar is hollow, and its cell has brackets and no shade
+} rbl_chart_point;
+
+// The order of a series' points in a ranking that has more than one.
+enum { RBL_WORST_POINT, RBL_P99_POINT, RBL_MEDIAN_POINT, RBL_RANKING_POINTS };
+
+// The style of a series that is light grey, since it stands for nothing in particular.
+enum { RBL_NEUTRAL_STYLE = 9999999 };
+
+typedef struct {
+    char *name;
+    char *note;      // shown in place of its points in a ranking, and otherwise after its name
+    char *algorithm; // the one that it shows, for a reader's filter; or NULL
+    size_t style;    // selects a colour and a marker
+    size_t variant;  // selects a dash pattern, to tell apart series of the same style
+    GArray *points;  // of rbl_chart_point
+} rbl_series;
+
+typedef enum { RBL_GUIDE_AT_X, RBL_GUIDE_AT_Y, RBL_GUIDE_CURVE } rbl_guide_kind;
+
+// A grey reference line, such as a budget or a tolerance.
+typedef struct {
+    char *name;
+    rbl_guide_kind kind;
+    double value;   // of a straight line
+    GArray *points; // of a curve
+} rbl_guide;
 
 typedef struct {
     rbl_chart_kind kind;
     char *title, *subtitle, *footer;
     rbl_chart_axis x, y;
-    GArray *series;   // of rbl_series
-    char *guide_name; // the name of a grey reference line; NULL if there is none
-    GArray *guide;    // of rbl_chart_point
-    double tolerance; // in a scatter, the height of a dotted line; NaN for none
+    GArray *series;        // of rbl_series
+    GArray *guides;        // of rbl_guide
+    GPtrArray *categories; // their names
 } rbl_chart;
 
 // The chart owns all of its strings and arrays. It copies `title` and `subtitle`.
@@ -56,24 +98,37 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(rbl_chart, rbl_chart_free)
 // Finds the series of this name, or adds it. The result is valid until the next call.
 rbl_series *rbl_chart_series(rbl_chart *chart, const char *name, size_t style);
 
-static inline void rbl_chart_points_add(GArray *points, rbl_chart_point point) {
+static inline const rbl_series *rbl_series_at(const rbl_chart *chart, guint index) {
+    return &g_array_index(chart->series, rbl_series, index);
+}
+
+static inline const rbl_guide *rbl_guide_at(const rbl_chart *chart, guint index) {
+    return &g_array_index(chart->guides, rbl_guide, index);
+}
+
+static inline const rbl_chart_point *rbl_point_at(const GArray *points, guint index) {
+    return &g_array_index(points, rbl_chart_point, index);
+}
+
+// Copies the name, and returns the guide's points, which a curve fills in.
+GArray *rbl_chart_add_guide(rbl_chart *chart, const char *name, rbl_guide_kind kind, double value);
+
+static inline void rbl_chart_points_add(GArray *points, rbl_chart_value x, rbl_chart_value y) {
+    const rbl_chart_point point = {.x = x, .y = y};
     g_array_append_val(points, point);
 }
+
+void rbl_chart_points_sort(GArray *points); // by x
 
 // Min-max decimation: splits the points into buckets, and keeps the lowest and the highest of each,
 // in their order. If there are at most two points for each bucket, it keeps all and returns false.
 bool rbl_chart_points_decimate(GArray *points, guint buckets);
 
-// Writes NAME.gp and NAME.dat into `folder`, and runs the script to make NAME.FORMAT. `name` must
-// hold only letters, digits, - and _. An earlier script or data file that someone has edited is
-// first renamed, and its new path is added to `kept`. The chart needs at least one series.
-bool rbl_gnuplot_draw(const rbl_chart *chart, const char *folder, const char *name,
-                      rbl_figure_format format, GPtrArray *kept, GError **error);
+// The most points that any series has.
+guint rbl_chart_longest_series(const rbl_chart *chart);
 
-// These return the text of those two files, which the caller frees. The script reads NAME.dat and
-// writes NAME.FORMAT, both in its own folder.
-GString *rbl_gnuplot_script(const rbl_chart *chart, const char *name, rbl_figure_format format);
-GString *rbl_gnuplot_data(const rbl_chart *chart);
+// What a heat map writes in a cell. A ratio of NaN stands for a trial that failed.
+rbl_rounded rbl_cell_text(const rbl_chart_point *point);
 
-// Appends the range, scale and ticks of an axis, 'x' or 'y', as gnuplot commands.
-void rbl_gnuplot_axis(GString *script, const rbl_chart *chart, char axis);
+// The chart's data as a tidy table, with a row for each point of each series in turn.
+rbl_sheet *rbl_chart_sheet(const rbl_chart *chart);

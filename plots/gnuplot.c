@@ -1,5 +1,5 @@
 // Writes a chart's script and data file, and runs gnuplot on them.
-#include "plots/chart.h"
+#include "plots/gnuplot.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -64,11 +64,53 @@ static bool run_gnuplot(const char *folder, const char *name, GError **error) {
     return status == 0;
 }
 
-bool rbl_gnuplot_draw(const rbl_chart *chart, const char *folder, const char *name,
-                      rbl_figure_format format, GPtrArray *kept, GError **error) {
-    g_autofree char *stem = g_build_filename(folder, name, NULL);
+static bool draw(const rbl_chart *chart, const rbl_chart_frame *frame, rbl_chart_files files,
+                 GPtrArray *kept, GArray *series_of_plot, GError **error) {
+    g_autofree char *stem = g_build_filename(files.folder, files.name, NULL);
     g_autoptr(GString) data = rbl_gnuplot_data(chart);
-    g_autoptr(GString) script = rbl_gnuplot_script(chart, name, format);
+    g_autoptr(GString) script =
+        rbl_gnuplot_script(chart, frame, files.name, files.format, series_of_plot);
     return write_stamped(stem, "dat", data, kept, error) &&
-           write_stamped(stem, "gp", script, kept, error) && run_gnuplot(folder, name, error);
+           write_stamped(stem, "gp", script, kept, error) &&
+           run_gnuplot(files.folder, files.name, error);
+}
+
+bool rbl_gnuplot_draw(const rbl_chart *chart, const rbl_figure_layout *layout,
+                      rbl_chart_files files, GPtrArray *kept, GError **error) {
+    g_auto(rbl_chart_frame) frame = {0};
+    g_autoptr(GArray) series_of_plot = g_array_new(FALSE, FALSE, sizeof(gint32));
+    return rbl_chart_frame_init(&frame, chart, layout, error) &&
+           draw(chart, &frame, files, kept, series_of_plot, error);
+}
+
+bool rbl_gnuplot_draw_for_web(const rbl_chart *chart, const rbl_figure_layout *layout,
+                              rbl_web_chart *drawn, GError **error) {
+    static const char *const FILES[] = {"chart.gp", "chart.dat", "chart.svg"};
+    *drawn = (rbl_web_chart){.series_of_plot = g_array_new(FALSE, FALSE, sizeof(gint32))};
+    g_auto(rbl_chart_frame) frame = {0};
+    g_autofree char *folder = rbl_chart_frame_init(&frame, chart, layout, error)
+                                  ? g_dir_make_tmp("rubble-chart-XXXXXX", error)
+                                  : NULL;
+    if (!folder) {
+        return false;
+    }
+    drawn->width = frame.width;
+    drawn->height = frame.height;
+    drawn->spots = rbl_chart_spots(chart, &frame);
+    g_autofree char *image = g_build_filename(folder, "chart.svg", NULL);
+    const rbl_chart_files files = {.folder = folder, .name = "chart", .format = RBL_SVG};
+    const bool ok = draw(chart, &frame, files, NULL, drawn->series_of_plot, error) &&
+                    g_file_get_contents(image, &drawn->svg, NULL, error);
+    for (size_t i = 0; i < G_N_ELEMENTS(FILES); i++) {
+        g_autofree char *path = g_build_filename(folder, FILES[i], NULL);
+        g_remove(path);
+    }
+    g_rmdir(folder);
+    return ok;
+}
+
+void rbl_web_chart_clear(rbl_web_chart *drawn) {
+    g_clear_pointer(&drawn->svg, g_free);
+    g_clear_pointer(&drawn->spots, g_array_unref);
+    g_clear_pointer(&drawn->series_of_plot, g_array_unref);
 }

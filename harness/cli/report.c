@@ -18,7 +18,7 @@ static int execute(const rbl_arguments *arguments, GError **error) {
     const rbl_word *chosen = rbl_arguments_last(arguments, FIGURES);
     g_autoptr(GArray) words =
         chosen ? rbl_words_split(chosen->text, chosen->place) : rbl_words_new();
-    rbl_figures kinds = chosen ? 0 : RBL_USUAL_FIGURES | RBL_FIGURE_FILMS;
+    rbl_figures kinds = chosen ? 0 : RBL_CHARTS | RBL_FIGURE_PICTURES | RBL_FIGURE_FILMS;
     g_auto(rbl_criteria) criteria = {0};
     if (!rbl_figures_parse(words, &kinds, error) ||
         !rbl_criteria_read(&criteria, arguments, error) ||

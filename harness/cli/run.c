@@ -10,33 +10,52 @@
 #include "harness/run/process.h"
 #include "harness/run/runner.h"
 
-enum { MAX_ERROR = RBL_REQUEST_FLAG_COUNT, BUDGET, SHARD, NO_FIGURES, OUTPUT };
+enum { MAX_ERROR = RBL_REQUEST_FLAG_COUNT, BUDGET, SHARD, FIGURES, NO_FIGURES, OUTPUT };
 
 static const rbl_flag FLAGS[] = {
     RBL_REQUEST_FLAGS,
     [MAX_ERROR] = RBL_MAX_ERROR_FLAG,
     [BUDGET] = RBL_BUDGET_FLAG,
     [SHARD] = {"shard", 0, "K/N", "run only the Kth of N shares of the scenarios"},
+    [FIGURES] = {"figures", 0, "A,B", "kinds to draw, or all (default: a few that say most)"},
     [NO_FIGURES] = {"no-figures", 0, NULL, "measure and store only"},
     [OUTPUT] = {"output", 'o', "DIR", "default: a folder under results/"},
     {0},
 };
 
-static bool draw_figures(const rbl_results *results, rbl_figures kinds, GError **error) {
+static void announce_figures(const rbl_figure_folder *output, const rbl_results *results) {
+    fprintf(stderr, "Figures: %s (%u of them)\n", output->path, output->files->len);
+    const char *lead = "Start with";
+    for (guint i = 0; i < output->files->len; i++) {
+        const rbl_figure_file *file = &g_array_index(output->files, rbl_figure_file, i);
+        if (strcmp(file->kind, "overview") == 0) {
+            fprintf(stderr, "  %-10s %s\n", lead, file->path);
+            lead = "";
+        }
+    }
+    if (output->scope == RBL_HIGHLIGHTS) {
+        g_autofree char *folder = rbl_printable(rbl_store_folder(results->store));
+        fprintf(stderr, "  'rubble plot', 'render' and 'report' make more from %s.\n", folder);
+    }
+}
+
+// The charts come first, for the overviews' sake.
+static bool draw_figures(const rbl_results *results, const rbl_plan *plan, GError **error) {
     g_autofree char *path = g_build_filename(rbl_store_folder(results->store), "figures", NULL);
     g_autoptr(rbl_figure_folder) output = rbl_figure_folder_open(path, error);
     fputs("drawing figures\n", stderr);
     if (!output) {
         return false;
     }
-    output->scope = RBL_ONE_SEED;
-    const bool drawn = (!(kinds & RBL_FIGURE_PICTURES) ||
+    output->scope = plan->lists_figures ? RBL_ONE_SEED : RBL_HIGHLIGHTS;
+    const rbl_chart_request charts = {.kinds = plan->figures, .scope = output->scope};
+    const bool drawn = rbl_charts_draw(results, &charts, RBL_PNG, output, error) &&
+                       (!(plan->figures & RBL_FIGURE_PICTURES) ||
                         rbl_outcomes_render(results, RBL_PNG, RBL_DEFAULT_VIEW, output, error)) &&
-                       (!(kinds & RBL_FIGURE_FILMS) ||
-                        rbl_outcomes_render(results, RBL_GIF, RBL_DEFAULT_VIEW, output, error)) &&
-                       rbl_charts_draw(results, kinds, RBL_PNG, output, error);
+                       (!(plan->figures & RBL_FIGURE_FILMS) ||
+                        rbl_outcomes_render(results, RBL_GIF, RBL_DEFAULT_VIEW, output, error));
     if (drawn) {
-        fprintf(stderr, "Figures: %s (%u of them)\n", path, output->files->len);
+        announce_figures(output, results);
     }
     return drawn;
 }
@@ -61,7 +80,7 @@ static void present(const rbl_plan *plan, const rbl_store *store, const rbl_crit
     }
     write_tables(plan, results);
     if (with_figures && plan->figures) {
-        draw_figures(results, plan->figures, error);
+        draw_figures(results, plan, error);
     }
     const rbl_basis basis = rbl_results_basis(results);
     if (basis.busy > 0) {
@@ -86,13 +105,20 @@ static int execute(const rbl_arguments *arguments, GError **error) {
     rbl_shard shard = {0};
     g_auto(rbl_experiment) experiment = {0};
     g_auto(rbl_criteria) criteria = {0};
-    if ((share && !rbl_shard_parse(share, &shard, error)) ||
+    g_autoptr(GArray) figure_names = rbl_arguments_list(arguments, FIGURES);
+    rbl_figures figures = 0;
+    if (!rbl_figures_parse(figure_names, &figures, error) ||
+        (share && !rbl_shard_parse(share, &shard, error)) ||
         !rbl_criteria_read(&criteria, arguments, error) ||
         !rbl_experiment_read(&experiment, arguments, error) ||
         !check_criteria(&criteria, experiment.plan, error)) {
         return 0;
     }
     rbl_plan *plan = experiment.plan;
+    if (figures) {
+        plan->figures = figures;
+        plan->lists_figures = true;
+    }
     if (share) {
         rbl_shard_take(plan, shard, experiment.provenance);
     }

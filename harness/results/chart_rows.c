@@ -1,13 +1,30 @@
 #include "harness/results/chart_rows.h"
 
-char *rbl_series_name(const rbl_row *row) {
-    return row->threads == 1 ? g_strdup(row->label)
-                             : g_strdup_printf("%s, %d threads", row->label, row->threads);
+#include "harness/results/labels.h"
+
+static char *with_threads(const char *name, const rbl_row *row) {
+    return row->threads == 1 ? g_strdup(name)
+                             : g_strdup_printf("%s, %d threads", name, row->threads);
+}
+
+char *rbl_series_name(const rbl_row *row) { return with_threads(row->label, row); }
+
+char *rbl_row_in_words(const rbl_row *row) {
+    g_autofree char *words = rbl_algorithm_in_words(row->label);
+    return with_threads(words, row);
+}
+
+rbl_series *rbl_series_named(rbl_chart *chart, const char *name, const rbl_row *row) {
+    rbl_series *series = rbl_chart_series(chart, name, row->position);
+    if (!series->algorithm) {
+        series->algorithm = g_strdup(row->algorithm);
+    }
+    return series;
 }
 
 rbl_series *rbl_series_for(rbl_chart *chart, const rbl_row *row) {
-    g_autofree char *name = rbl_series_name(row);
-    return rbl_chart_series(chart, name, row->position);
+    g_autofree char *name = rbl_row_in_words(row);
+    return rbl_series_named(chart, name, row);
 }
 
 const char *rbl_unranked_mark(const rbl_group *group, const rbl_row *row) {
@@ -15,10 +32,13 @@ const char *rbl_unranked_mark(const rbl_group *group, const rbl_row *row) {
 }
 
 void rbl_series_mark(rbl_series *series, const rbl_group *group, const rbl_row *row) {
-    const char *mark = rbl_unranked_mark(group, row);
-    const bool mixed = series->note && strcmp(series->note, mark) != 0;
+    const bool failed = rbl_verdict_is_failure(row->verdict);
+    const char *mark = failed ? " (failed)" : rbl_unranked_mark(group, row);
+    if (series->note && strcmp(series->note, mark) != 0) {
+        mark = failed || strstr(series->note, "failed") ? " (partly failed)" : " (partly unranked)";
+    }
     g_free(series->note);
-    series->note = g_strdup(mixed ? " (partly unranked)" : mark);
+    series->note = g_strdup(mark);
 }
 
 void rbl_chart_caption(rbl_chart *chart, const rbl_basis *basis) {
@@ -41,28 +61,33 @@ const rbl_row *rbl_fewest_threads(const rbl_group *group, guint index) {
     return found;
 }
 
-rbl_chart_axis rbl_measure_axis(rbl_measure measure) {
-    const char *unit = measure == RBL_PEAK_MB ? " (MB)" : " time (ms)";
-    return (rbl_chart_axis){.label = g_strconcat(rbl_measure_words(measure), unit, NULL),
-                            .scale = RBL_SCALE_LOG};
+bool rbl_row_is_charted(const rbl_group *group, guint index) {
+    const GArray *chosen = group->criteria->filter.threads;
+    return (chosen && chosen->len > 0) ||
+           rbl_fewest_threads(group, index) == rbl_group_row(group, index);
 }
 
-rbl_chart_axis rbl_quantity_axis(const char *name, const char *unit, rbl_axis_scale scale) {
-    return (rbl_chart_axis){.label = g_strdup_printf(*unit ? "%s (%s)" : "%s%s", name, unit),
-                            .scale = scale};
+rbl_chart_axis rbl_measure_axis(const rbl_group *group, rbl_measure measure) {
+    return (rbl_chart_axis){
+        .label = rbl_label_finish(rbl_column_label(group, rbl_measure_name(measure))),
+        .scale = RBL_SCALE_LOG};
 }
 
-char *rbl_shared_title(const rbl_group *group, GString *words) {
-    bool alone = group->rows->len > 0;
-    for (guint i = 1; i < group->rows->len; i++) {
-        alone &= strcmp(rbl_group_row(group, i)->label, rbl_group_row(group, 0)->label) == 0;
+void rbl_chart_add_budget(rbl_chart *chart, const rbl_group *group, rbl_guide_kind kind,
+                          double slowest_ms) {
+    const double reach = chart->kind == RBL_CHART_STACK ? 2 : 20;
+    if (group->own.budget_ms <= reach * slowest_ms) {
+        g_autofree char *name = rbl_budget_name(group);
+        rbl_chart_add_guide(chart, name, kind, group->own.budget_ms);
     }
-    g_auto(GStrv) parts = g_strsplit(group->title, " ", -1);
-    GString *title = g_string_new(NULL);
-    for (char **part = parts; *part; part++) {
-        const char *value = part == parts ? NULL : strchr(*part, '=');
-        g_string_append_printf(alone && value && g_ascii_isalpha(value[1]) ? words : title, "%s ",
-                               *part);
-    }
-    return g_string_free(title, FALSE);
+}
+
+void rbl_charts_add(GArray *charts, rbl_chart *chart, const char *kind, const rbl_group *first,
+                    bool of_one_case) {
+    const rbl_named_chart added = {.chart = chart,
+                                   .title = g_strdup(chart->title),
+                                   .kind = g_strdup(kind),
+                                   .first = first,
+                                   .of_one_case = of_one_case};
+    g_array_append_val(charts, added);
 }

@@ -7,18 +7,59 @@
 
 enum { LONGEST_SLUG = 120 };
 
-bool rbl_figures_parse(const GArray *words, rbl_figures *figures, GError **error) {
-    static const char *const NAMES[] = {"time",     "steps", "growth", "threads", "error",
-                                        "pictures", "films", "seeds",  NULL};
-    static const rbl_key KEY = {.name = "figure", .choices = NAMES};
+// A kind has no name in a list where its set for that list is empty.
+static const struct {
+    const char *name;
+    rbl_figures listed, chart;
+} KINDS[] = {
+    {"overview", RBL_FIGURE_OVERVIEW, RBL_FIGURE_OVERVIEW},
+    {"heat-map", RBL_FIGURE_HEAT_MAP, RBL_FIGURE_HEAT_MAP},
+    {"profile", RBL_FIGURE_PROFILE, RBL_FIGURE_PROFILE},
+    {"time", RBL_FIGURE_TIME | RBL_FIGURE_SETUP, RBL_FIGURE_TIME},
+    {"setup", 0, RBL_FIGURE_SETUP},
+    {"steps", RBL_FIGURE_STEPS | RBL_FIGURE_STAGES, RBL_FIGURE_STEPS},
+    {"stages", 0, RBL_FIGURE_STAGES},
+    {"distribution", RBL_FIGURE_DISTRIBUTION, RBL_FIGURE_DISTRIBUTION},
+    {"growth", RBL_FIGURE_GROWTH, RBL_FIGURE_GROWTH},
+    {"threads", RBL_FIGURE_THREADS, RBL_FIGURE_THREADS},
+    {"error", RBL_FIGURE_ERROR, RBL_FIGURE_ERROR},
+    {"seeds", RBL_FIGURE_SEEDS, RBL_FIGURE_SEEDS},
+    {"bars", 0, RBL_FIGURE_BARS},
+    {"lines", 0, RBL_FIGURE_LINES},
+    {"scatter", 0, RBL_FIGURE_SCATTER},
+    {"pictures", RBL_FIGURE_PICTURES, 0},
+    {"films", RBL_FIGURE_FILMS, 0},
+    {"all", RBL_CHARTS | RBL_FIGURE_PICTURES, 0},
+};
+
+static bool parse_kinds(const GArray *words, bool of_charts, rbl_figures *figures, GError **error) {
+    const char *names[G_N_ELEMENTS(KINDS) + 1] = {0};
+    rbl_figures sets[G_N_ELEMENTS(KINDS)] = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++) {
+        const rbl_figures set = of_charts ? KINDS[i].chart : KINDS[i].listed;
+        if (set) {
+            names[count] = KINDS[i].name;
+            sets[count++] = set;
+        }
+    }
+    const rbl_key key = {.name = of_charts ? "kind" : "figure", .choices = names};
     bool ok = true;
     for (guint i = 0; ok && i < words->len; i++) {
         const rbl_word *word = &g_array_index(words, rbl_word, i);
         double index = 0;
-        ok = rbl_key_parse_number(&KEY, word->text, word->place, &index, error);
-        *figures |= (rbl_figures)(1 << (int)index);
+        ok = rbl_key_parse_number(&key, word->text, word->place, &index, error);
+        *figures |= sets[(size_t)index];
     }
     return ok;
+}
+
+bool rbl_figures_parse(const GArray *words, rbl_figures *figures, GError **error) {
+    return parse_kinds(words, false, figures, error);
+}
+
+bool rbl_chart_kinds_parse(const GArray *words, rbl_figures *figures, GError **error) {
+    return parse_kinds(words, true, figures, error);
 }
 
 char *rbl_figures_title(const char *title) { return rbl_title_without(title, "snapshot_limit"); }

@@ -15,13 +15,33 @@ typedef enum {
     RBL_FIGURE_PICTURES = 1 << 5,
     RBL_FIGURE_FILMS = 1 << 6,
     RBL_FIGURE_SEEDS = 1 << 7,
+    RBL_FIGURE_OVERVIEW = 1 << 8,
+    RBL_FIGURE_HEAT_MAP = 1 << 9,
+    RBL_FIGURE_PROFILE = 1 << 10,
+    RBL_FIGURE_DISTRIBUTION = 1 << 11,
+    RBL_FIGURE_SETUP = 1 << 12,
+    RBL_FIGURE_STAGES = 1 << 13,
+    RBL_FIGURE_BARS = 1 << 14,
+    RBL_FIGURE_LINES = 1 << 15,
+    RBL_FIGURE_SCATTER = 1 << 16,
 
-    RBL_CHARTS = (RBL_FIGURE_PICTURES - 1) | RBL_FIGURE_SEEDS,
-    RBL_USUAL_FIGURES = RBL_CHARTS | RBL_FIGURE_PICTURES,
+    // What `run` draws unless it is told otherwise, with the scope RBL_HIGHLIGHTS.
+    RBL_USUAL_FIGURES = RBL_FIGURE_OVERVIEW | RBL_FIGURE_GROWTH | RBL_FIGURE_ERROR |
+                        RBL_FIGURE_SEEDS | RBL_FIGURE_PICTURES,
+
+    // What `plot` draws unless it is told otherwise.
+    RBL_CHARTS = RBL_FIGURE_OVERVIEW | RBL_FIGURE_TIME | RBL_FIGURE_SETUP | RBL_FIGURE_STEPS |
+                 RBL_FIGURE_STAGES | RBL_FIGURE_GROWTH | RBL_FIGURE_THREADS | RBL_FIGURE_ERROR |
+                 RBL_FIGURE_SEEDS,
 } rbl_figures;
 
-// Adds the kinds named by `words` (of rbl_word) to `*figures`.
+// Adds the kinds named by `words` (of rbl_word) to `*figures`, as a suite or --figures lists them.
+// There `time` brings `setup` with it, `steps` brings `stages`, and `all` is RBL_CHARTS with the
+// pictures.
 bool rbl_figures_parse(const GArray *words, rbl_figures *figures, GError **error);
+
+// The same for the kinds of chart that --kind names, each of which stands for itself alone.
+bool rbl_chart_kinds_parse(const GArray *words, rbl_figures *figures, GError **error);
 
 // A case's title without snapshot_limit, which is no part of the experiment.
 char *rbl_figures_title(const char *title);

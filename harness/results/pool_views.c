@@ -152,25 +152,24 @@ rbl_chart *rbl_pool_chart(const rbl_pool *pool) {
     g_autofree char *subtitle = g_strdup_printf(
         "The median over %u seeds, with its interval over them", rbl_pool_size(pool));
     rbl_chart *chart = rbl_chart_new(RBL_CHART_RANKING, pool->title, subtitle);
-    chart->x = rbl_measure_axis(pool->first->ranked_by);
+    chart->x = rbl_measure_axis(pool->first, pool->first->ranked_by);
     rbl_basis basis = {0};
     for (guint i = 0; i < entrant_count(pool); i++) {
         const rbl_entrant *entrant = entrant_at(pool, i);
         const rbl_pooled time = time_of(pool, entrant);
-        g_autoptr(GString) name = g_string_new(entrant->name);
+        g_autofree char *words = rbl_row_in_words(entrant->any);
+        g_autoptr(GString) name = g_string_new(words);
         if (time.cases > 0 && time.cases < rbl_pool_size(pool)) {
             g_string_append_printf(name, ", n=%zu", time.cases);
         }
         if (time.cases > 0 && entrant->rank == 0 && pool->first->gives_verdicts) {
             g_string_append(name, RBL_UNRANKED_MARK);
         }
-        rbl_series *series = rbl_chart_series(chart, name->str, entrant->any->position);
+        rbl_series *series = rbl_series_named(chart, name->str, entrant->any);
         if (time.cases == 0) {
             series->note = g_strdup(rbl_verdict_name(entrant->any->verdict));
         } else {
-            rbl_chart_points_add(
-                series->points,
-                (rbl_chart_point){time.estimate.value, i, time.estimate.low, time.estimate.high});
+            rbl_chart_points_add(series->points, rbl_plotted(time.estimate), rbl_exactly(i));
         }
         rbl_basis_add(&basis, time.cases);
     }

@@ -169,7 +169,8 @@ static void add_provenance(GString *page, const rbl_results *results) {
 static bool draw_all(const rbl_results *results, rbl_figures kinds, rbl_figure_folder *output,
                      GError **error) {
     output->scope = RBL_ONE_SEED;
-    return rbl_charts_draw(results, kinds, RBL_SVG, output, error) &&
+    return rbl_charts_draw(results, &(rbl_chart_request){.kinds = kinds, .scope = RBL_ONE_SEED},
+                           RBL_SVG, output, error) &&
            (!(kinds & RBL_FIGURE_PICTURES) ||
             rbl_outcomes_render(results, RBL_PNG, RBL_DEFAULT_VIEW, output, error)) &&
            (!(kinds & RBL_FIGURE_FILMS) ||

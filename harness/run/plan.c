@@ -222,6 +222,7 @@ static bool add_suite(context *in, const rbl_yaml *yaml, GError **error) {
     const rbl_suite *suite = settings->fields;
     rbl_plan *plan = in->planner.plan;
     g_ptr_array_add(plan->suites, settings);
+    plan->lists_figures |= suite->figures != NULL;
     if (!suite->figures) {
         plan->figures |= RBL_USUAL_FIGURES;
     } else if (!rbl_figures_parse(suite->figures, &plan->figures, error)) {

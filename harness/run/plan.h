@@ -44,6 +44,7 @@ typedef struct {
     GArray *trials;    // of rbl_trial
     GPtrArray *suites; // of rbl_settings
     rbl_figures figures;
+    bool lists_figures; // a suite names its own, so they are not only the highlights
 } rbl_plan;
 
 // `build` stands for the program and the machine. It goes into every trial's id.

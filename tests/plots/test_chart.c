@@ -7,14 +7,14 @@ static void decimation_keeps_the_extremes_in_order(void **state) {
     static const double KEPT[] = {1, 2, 3, 6, 9};
     g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(rbl_chart_point));
     for (size_t i = 0; i < G_N_ELEMENTS(HEIGHTS); i++) {
-        rbl_chart_points_add(points, (rbl_chart_point){.x = (double)i, .y = HEIGHTS[i]});
+        rbl_chart_points_add(points, rbl_exactly((double)i), rbl_exactly(HEIGHTS[i]));
     }
     assert_false(rbl_chart_points_decimate(points, 5));
     assert_int_equal(points->len, G_N_ELEMENTS(HEIGHTS));
     assert_true(rbl_chart_points_decimate(points, 3));
     assert_int_equal(points->len, G_N_ELEMENTS(KEPT));
     for (guint i = 0; i < points->len; i++) {
-        assert_near(g_array_index(points, rbl_chart_point, i).x, KEPT[i], 0);
+        assert_near(g_array_index(points, rbl_chart_point, i).x.value, KEPT[i], 0);
     }
 }
 

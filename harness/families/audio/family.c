@@ -220,6 +220,7 @@ const rbl_family rbl_audio_family = {
     .metrics = METRICS,
     .metric_count = RBL_COUNT(METRICS),
     .error_metric = "spectral_distance",
+    .error_floor = "spectral_floor",
     .tolerances = TOLERANCES,
     .tolerance_count = RBL_COUNT(TOLERANCES),
     .role_of = role_of,

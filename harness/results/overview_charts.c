@@ -1,0 +1,260 @@
+#include "harness/results/acceptance.h"
+#include "harness/results/chart_rows.h"
+#include "harness/results/labels.h"
+#include "harness/results/variables.h"
+
+static bool higher_is_better(const rbl_summary *summary, const char *column) {
+    const rbl_family *family = summary->first->rules;
+    const rbl_metric *metric = family ? rbl_family_metric(family, column) : NULL;
+    return strcmp(column, "speedup") == 0 || (metric && metric->better == RBL_HIGHER_IS_BETTER);
+}
+
+// A cost is the less the better. NaN if the trial has none.
+static double cost_of(const rbl_summary *summary, guint case_index, const rbl_row *row,
+                      const char *column) {
+    if (!row || row->repeats == 0) {
+        return NAN;
+    }
+    g_auto(rbl_variable) found = rbl_column_of(summary->cases->pdata[case_index], row, column);
+    return higher_is_better(summary, column) ? 1 / found.estimate.value : found.estimate.value;
+}
+
+// The least cost in each case among the trials that may set a standard, or else among all. If the
+// user named a baseline and `of_baseline` is set, it is that one's. The caller frees the result.
+static double *standards_of(const rbl_summary *summary, const char *column, bool of_baseline) {
+    double *standards = g_new(double, summary->cases->len);
+    for (guint i = 0; i < summary->cases->len; i++) {
+        const rbl_group *group = summary->cases->pdata[i];
+        double best = NAN;
+        double best_of_all = NAN;
+        for (guint k = 0; k < summary->contest.entrants->len; k++) {
+            const rbl_row *row = rbl_entrant_timed(rbl_contest_entrant(&summary->contest, k), i);
+            const double cost = cost_of(summary, i, row, column);
+            best_of_all = fmin(best_of_all, cost);
+            best = fmin(best, row && rbl_row_sets_a_standard(row, group) ? cost : NAN);
+        }
+        standards[i] = isnan(best) ? best_of_all : best;
+        if (of_baseline) {
+            standards[i] = cost_of(summary, i, group->baseline, column);
+        }
+    }
+    return standards;
+}
+
+static double ratio_of(double cost, double standard) {
+    return cost == standard ? 1 : cost / standard;
+}
+
+static const rbl_row *trial_of(const rbl_entrant *entrant, guint case_index) {
+    return case_index < entrant->rows->len ? entrant->rows->pdata[case_index] : NULL;
+}
+
+static rbl_chart *new_overview(rbl_chart_kind kind, const rbl_summary *summary,
+                               const char *subtitle) {
+    rbl_chart *chart = rbl_chart_new(kind, summary->first->family, subtitle);
+    rbl_basis basis = {0};
+    int32_t fewest = INT32_MAX;
+    int32_t most = 0;
+    for (guint i = 0; i < summary->contest.entrants->len; i++) {
+        for (guint k = 0; k < summary->cases->len; k++) {
+            const rbl_row *row = rbl_entrant_timed(rbl_contest_entrant(&summary->contest, i), k);
+            if (row) {
+                rbl_basis_add_row(&basis, row);
+                fewest = MIN(fewest, row->threads);
+                most = MAX(most, row->threads);
+            }
+        }
+    }
+    rbl_chart_caption(chart, &basis);
+    g_free(chart->footer);
+    g_autofree char *threads = fewest == most
+                                   ? g_strdup_printf("on %d thread%s", most, most == 1 ? "" : "s")
+                                   : g_strdup("each scenario on its fewest threads");
+    g_autofree char *repeats = basis.fewest == basis.most
+                                   ? g_strdup_printf("%zu", basis.most)
+                                   : g_strdup_printf("%zu to %zu", basis.fewest, basis.most);
+    chart->footer =
+        g_strdup_printf("From %s repeat%s, %s.", repeats, basis.most == 1 ? "" : "s", threads);
+    return chart;
+}
+
+// The heat map
+// --------------------------------------------------------------------------------------
+
+// A row is named by its scenario, and by the settings in which that scenario's cases differ.
+static char *row_name(const rbl_summary *summary, guint index, GHashTable *setting_counts) {
+    const rbl_group *group = summary->cases->pdata[index];
+    g_auto(GStrv) parts = rbl_title_parts(group->title);
+    const guint cases = GPOINTER_TO_UINT(g_hash_table_lookup(setting_counts, parts[0]));
+    GString *name = g_string_new(group->scenario);
+    for (char **part = parts + 1; *part; part++) {
+        g_autofree char *key = g_strconcat(parts[0], " ", *part, NULL);
+        if (GPOINTER_TO_UINT(g_hash_table_lookup(setting_counts, key)) < cases &&
+            !g_str_has_prefix(*part, "seed=")) {
+            g_autofree char *words = rbl_setting_in_words(group->rules, *part);
+            g_string_append_printf(name, ", %s", words);
+        }
+    }
+    return g_string_free(name, FALSE);
+}
+
+// Adds the rows' names, and returns the row of each case. Cases that differ in seed share one.
+static guint *assign_rows(rbl_chart *chart, const rbl_summary *summary) {
+    g_autoptr(GHashTable) counts = rbl_string_table_new(NULL);
+    for (guint i = 0; i < summary->cases->len; i++) {
+        g_auto(GStrv) parts = rbl_title_parts(((const rbl_group *)summary->cases->pdata[i])->title);
+        for (char **part = parts; *part; part++) {
+            char *key = g_strjoin(" ", parts[0], part == parts ? NULL : *part, NULL);
+            const guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, key));
+            g_hash_table_insert(counts, key, GUINT_TO_POINTER(count + 1));
+        }
+    }
+    g_autoptr(GHashTable) numbers = rbl_string_table_new(g_free);
+    guint *rows = g_new(guint, summary->cases->len);
+    for (guint i = 0; i < summary->cases->len; i++) {
+        g_autofree char *name = row_name(summary, i, counts);
+        rows[i] = rbl_number_of_name(numbers, name);
+        if (rows[i] == chart->categories->len) {
+            g_ptr_array_add(chart->categories, g_steal_pointer(&name));
+        }
+    }
+    return rows;
+}
+
+// The trials behind one cell, of which there is one for each seed.
+typedef struct {
+    double sum_of_logarithms;
+    guint count;
+    bool unranked, failed;
+} cell;
+
+// Returns what the cells of the column hold between them.
+static cell add_column(rbl_chart *chart, const rbl_summary *summary, const rbl_entrant *entrant,
+                       const char *column, const guint *rows, const double *standards) {
+    g_autofree cell *cells = g_new0(cell, chart->categories->len);
+    for (guint i = 0; i < summary->cases->len; i++) {
+        const rbl_row *row = trial_of(entrant, i);
+        const double ratio = ratio_of(cost_of(summary, i, row, column), standards[i]);
+        cells[rows[i]].failed |= row && rbl_verdict_is_failure(row->verdict);
+        if (ratio >= 0) {
+            cells[rows[i]].sum_of_logarithms += log(ratio);
+            cells[rows[i]].count++;
+            cells[rows[i]].unranked |= summary->first->gives_verdicts && !row->acceptable;
+        }
+    }
+    g_autofree char *name = rbl_algorithm_in_words(entrant->name);
+    GArray *points = rbl_series_named(chart, name, entrant->any)->points;
+    cell any = {0};
+    for (guint i = 0; i < chart->categories->len; i++) {
+        const double mean =
+            cells[i].failed ? NAN : exp(cells[i].sum_of_logarithms / cells[i].count);
+        const rbl_chart_point point = {
+            .x = rbl_exactly(mean), .y = rbl_exactly(i), .unranked = cells[i].unranked};
+        if (cells[i].failed || cells[i].count > 0) {
+            g_array_append_val(points, point);
+        }
+        any.unranked |= cells[i].unranked;
+        any.failed |= cells[i].failed;
+    }
+    return any;
+}
+
+rbl_chart *rbl_heat_map(const rbl_summary *summary, const char *column) {
+    const char *baseline = summary->first->criteria->baseline;
+    rbl_chart *chart = new_overview(RBL_CHART_HEAT_MAP, summary,
+                                    "Each algorithm in each scenario; darker is worse");
+    g_autofree guint *rows = assign_rows(chart, summary);
+    g_autofree double *standards = standards_of(summary, column, baseline != NULL);
+    cell any = {0};
+    for (guint i = 0; i < summary->contest.entrants->len; i++) {
+        const cell found = add_column(chart, summary, rbl_contest_entrant(&summary->contest, i),
+                                      column, rows, standards);
+        any.unranked |= found.unranked;
+        any.failed |= found.failed;
+    }
+
+    // The label explains the cells, since a chart may be printed without its title.
+    g_auto(rbl_label) label = rbl_column_label(summary->first, column);
+    g_autofree char *standard =
+        baseline ? g_strconcat("that of ", baseline, NULL)
+                 : g_strdup(any.unranked ? "the best that is ranked" : "the best");
+    GString *text = g_string_new(NULL);
+    const bool inverted = higher_is_better(summary, column);
+    g_string_printf(text, "%s over %s", inverted ? standard : label.words,
+                    inverted ? label.words : standard);
+    g_string_append(text, chart->categories->len < summary->cases->len
+                              ? ", as a geometric mean over seeds"
+                              : "");
+    g_string_append(text, summary->first->gives_verdicts ? "" : "; accuracy is not judged");
+    g_string_append(text, any.unranked ? "; in brackets: unranked" : "");
+    g_string_append(text, any.failed ? "; ×: failed" : "");
+    chart->x.label = g_string_free(text, FALSE);
+    return chart;
+}
+
+// The performance profile
+// ---------------------------------------------------------------------------
+
+// Adds the share of the cases in which the entrant is within each factor of the best, and returns
+// its largest factor. A trial that failed or is unranked is never within any.
+static double add_profile(rbl_chart *chart, const rbl_summary *summary, const rbl_entrant *entrant,
+                          const char *column, const double *standards) {
+    const guint cases = summary->cases->len;
+    g_autofree double *ratios = g_new(double, cases);
+    guint count = 0;
+    guint ran = 0;
+    for (guint i = 0; i < cases; i++) {
+        const rbl_row *row = trial_of(entrant, i);
+        const double ratio = ratio_of(cost_of(summary, i, row, column), standards[i]);
+        if (row && row->verdict != RBL_VERDICT_SKIPPED) {
+            ran++;
+        }
+        if (row && isfinite(ratio) && (row->acceptable || !summary->first->gives_verdicts)) {
+            ratios[count++] = fmax(ratio, 1);
+        }
+    }
+    rbl_sort_values(ratios, count);
+    g_autofree char *name = rbl_algorithm_in_words(entrant->name);
+    rbl_series *series = rbl_series_named(chart, name, entrant->any);
+    if (ran < cases) {
+        series->note = g_strdup_printf(", run in %u of %u", ran, cases);
+    }
+    if (count == 0 || ratios[0] > 1) {
+        rbl_chart_points_add(series->points, rbl_exactly(1), rbl_exactly(0));
+    }
+    for (guint i = 0; i < count; i++) {
+        if (i + 1 == count || ratios[i + 1] > ratios[i]) {
+            rbl_chart_points_add(series->points, rbl_exactly(ratios[i]),
+                                 rbl_exactly(100.0 * (i + 1) / cases));
+        }
+    }
+    return count > 0 ? ratios[count - 1] : 1;
+}
+
+rbl_chart *rbl_performance_profile(const rbl_summary *summary, const char *column) {
+    g_autofree char *subtitle = g_strdup_printf(
+        "Performance profile over %u scenario%s; %s", summary->cases->len,
+        summary->cases->len == 1 ? "" : "s",
+        summary->first->gives_verdicts ? "unranked trials never count" : "accuracy is not judged");
+    rbl_chart *chart = new_overview(RBL_CHART_STAIRS, summary, subtitle);
+    g_autofree double *standards = standards_of(summary, column, false);
+    double largest = 1;
+    for (guint i = 0; i < summary->contest.entrants->len; i++) {
+        largest =
+            fmax(largest, add_profile(chart, summary, rbl_contest_entrant(&summary->contest, i),
+                                      column, standards));
+    }
+    for (guint i = 0; i < chart->series->len;
+         i++) { // each curve goes on a little past the last step
+        GArray *points = rbl_series_at(chart, i)->points;
+        rbl_chart_points_add(points, rbl_exactly(1.1 * pow(largest, 1.08)),
+                             rbl_point_at(points, points->len - 1)->y);
+    }
+    g_auto(rbl_label) label = rbl_column_label(summary->first, column);
+    chart->x = (rbl_chart_axis){.label = g_strdup_printf("factor from the best %s", label.words),
+                                .scale = RBL_SCALE_LOG};
+    chart->y = (rbl_chart_axis){.label = g_strdup("scenarios within it (%)"),
+                                .scale = RBL_SCALE_LINEAR,
+                                .max = {.given = true, .value = 105}};
+    return chart;
+}
