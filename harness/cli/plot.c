@@ -128,7 +128,8 @@ static int execute(const rbl_arguments *arguments, GError **error) {
                        read_request(arguments, job.file != NULL, &request, error) &&
                        rbl_criteria_read(&job.criteria, arguments, error) &&
                        rbl_filter_read(&job.criteria.filter, arguments, error) &&
-                       rbl_layout_read(&job.layout, arguments, error) && !arguments->checks_only &&
+                       rbl_figure_layout_read(&job.layout, arguments, error) &&
+                       !arguments->checks_only &&
                        rbl_figure_job_open(&job, arguments, "figures", error) &&
                        rbl_charts_draw(job.results, &request, format, job.output, error);
     rbl_figure_job_close(&job, drawn);

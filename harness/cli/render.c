@@ -24,7 +24,7 @@ static int execute(const rbl_arguments *arguments, GError **error) {
     const bool drawn =
         rbl_figure_job_read_output(&job, arguments, RBL_FIGURE_FORMATS, &format, error) &&
         rbl_filter_read(&job.criteria.filter, arguments, error) &&
-        rbl_layout_read(&job.layout, arguments, error) &&
+        rbl_figure_layout_read(&job.layout, arguments, error) &&
         (!angles || read_view(angles, &view, error)) && !arguments->checks_only &&
         rbl_figure_job_open(&job, arguments, "figures", error) &&
         rbl_outcomes_render(job.results, format, view, job.output, error);

@@ -64,7 +64,8 @@ static bool read_font_size(const rbl_arguments *arguments, double *points, GErro
     return rbl_key_parse_number(&KEY, digits, word->place, points, error);
 }
 
-bool rbl_layout_read(rbl_figure_layout *layout, const rbl_arguments *arguments, GError **error) {
+bool rbl_figure_layout_read(rbl_figure_layout *layout, const rbl_arguments *arguments,
+                            GError **error) {
     *layout = (rbl_figure_layout){
         .no_title = rbl_arguments_last(arguments, rbl_flag_named(arguments, "no-title")) != NULL,
         .greyscale = rbl_arguments_last(arguments, rbl_flag_named(arguments, "greyscale")) != NULL};

@@ -32,4 +32,5 @@ bool rbl_criteria_read(rbl_criteria *criteria, const rbl_arguments *arguments, G
 bool rbl_filter_read(rbl_filter *filter, const rbl_arguments *arguments, GError **error);
 
 // Reads RBL_LAYOUT_FLAGS.
-bool rbl_layout_read(rbl_figure_layout *layout, const rbl_arguments *arguments, GError **error);
+bool rbl_figure_layout_read(rbl_figure_layout *layout, const rbl_arguments *arguments,
+                            GError **error);

@@ -40,6 +40,13 @@ static inline const rbl_row *rbl_group_row(const rbl_group *group, guint index) 
     return &g_array_index(group->rows, rbl_row, index);
 }
 
+// Whether all its trials are of one algorithm with one set of options. Its rows must be sorted.
+static inline bool rbl_group_has_one_algorithm(const rbl_group *group) {
+    const guint count = group->rows->len;
+    return count > 0 &&
+           strcmp(rbl_group_row(group, 0)->label, rbl_group_row(group, count - 1)->label) == 0;
+}
+
 // The value of the family's error metric. NaN if the trial has none.
 static inline double rbl_row_error(const rbl_group *group, const rbl_row *row) {
     return rbl_trial_metric(row->record, group->error_metric);

@@ -50,6 +50,19 @@ static void rank(rbl_pool *pool) {
     rbl_contest_rank(&pool->contest, entrants_tie, pool);
 }
 
+// A case of one algorithm is set beside those that differ from it by words, such as engine=jolt.
+// This moves those from the title to `words`. Each part is followed by a space.
+static char *shared_title(const rbl_group *group, GString *words) {
+    GString *title = g_string_new(NULL);
+    g_auto(GStrv) parts = rbl_title_parts(group->title);
+    for (char **part = parts; *part; part++) {
+        const bool is_word = part > parts && g_ascii_isalpha(strchr(*part, '=')[1]);
+        g_string_append_printf(is_word && rbl_group_has_one_algorithm(group) ? words : title, "%s ",
+                               *part);
+    }
+    return g_string_free(title, FALSE);
+}
+
 GPtrArray *rbl_pools_of(const rbl_results *results) {
     GPtrArray *pools = g_ptr_array_new_with_free_func(free_pool);
     g_autoptr(GHashTable) by_title = g_hash_table_new(g_str_hash, g_str_equal);
@@ -59,7 +72,7 @@ GPtrArray *rbl_pools_of(const rbl_results *results) {
             continue;
         }
         g_autoptr(GString) words = g_string_new(NULL);
-        g_autofree char *shared = g_strchomp(rbl_shared_title(group, words));
+        g_autofree char *shared = g_strchomp(shared_title(group, words));
         g_autofree char *title = rbl_title_without(shared, "seed");
         rbl_pool *pool = g_hash_table_lookup(by_title, title);
         if (!pool) {

@@ -35,11 +35,6 @@ static void add_to_set(const case_sets *all, const char *name, const char *key, 
 // Growth
 // --------------------------------------------------------------------------------------------
 
-static bool has_one_algorithm(const rbl_group *group) {
-    return strcmp(rbl_group_row(group, 0)->label,
-                  rbl_group_row(group, group->rows->len - 1)->label) == 0;
-}
-
 // The cases of one chart differ only in the key and the seed. With a single algorithm they may also
 // differ by words, such as engine=jolt.
 static char *sweep_name(const rbl_group *group, const char *key) {
@@ -50,7 +45,7 @@ static char *sweep_name(const rbl_group *group, const char *key) {
         const char *equals = strchr(*part, '=');
         g_autofree char *own_key = g_strndup(*part, (size_t)(equals - *part));
         if (strcmp(own_key, key) != 0 && strcmp(own_key, "seed") != 0 &&
-            !(has_one_algorithm(group) && g_ascii_isalpha(equals[1]))) {
+            !(rbl_group_has_one_algorithm(group) && g_ascii_isalpha(equals[1]))) {
             g_string_append_printf(name, " %s", *part);
         }
     }
