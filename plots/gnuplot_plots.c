@@ -231,11 +231,11 @@ static void plot_cells(plot_command *out, gint32 index) {
              "using (%d):2:(0.5):(0.5):(shaded($1, $7) ? shade($1) : 0xffffff) with boxxyerror "
              "fs solid border lc rgb \"white\" fc rgb variable notitle",
              index);
-    add_plot(
-        out, index,
-        "using (%d):2:8:(shaded($1, $7) && depth($1) > 0.55 ? 0xffffff : $7 ? 0x555555 : 0) with "
-        "labels textcolor rgb variable notitle",
-        index);
+    add_plot(out, index,
+             "using (%d):2:8:(shaded($1, $7) && depth($1) > 0.55 ? 0xffffff : $7 == 1 ? 0x555555 : "
+             "0) with "
+             "labels textcolor rgb variable notitle",
+             index);
 }
 
 static void put_shades(GString *script, const rbl_chart *chart, const rbl_chart_frame *frame) {
@@ -254,7 +254,7 @@ static void put_shades(GString *script, const rbl_chart *chart, const rbl_chart_
     g_string_append_printf(
         script,
         "lightest = %.6e; darkest = %.6e  # ratios\n"
-        "shaded(ratio, unranked) = !unranked && ratio == ratio\n"
+        "shaded(ratio, unranked) = unranked == 0 && ratio == ratio\n"
         "depth(ratio) = ratio <= lightest ? 0 : ratio >= darkest ? 1 : log(ratio / lightest) / "
         "log(darkest / lightest)\n"
         "mix(light, dark, ratio) = int(light + (dark - light) * depth(ratio))\n"
