@@ -48,7 +48,7 @@ var RubbleViewer = (function () {
     varying vec3 place, colour;
     void main() {
       vec3 normal = normalize(cross(dFdx(place), dFdy(place)));
-      float light = 0.5 + 0.4 * max(dot(normal, vec3(-0.5, 0.7, 0.51)), 0.0) + 0.25 * normal.z;
+      float light = 0.56 + 0.4 * max(dot(normal, vec3(-0.5, 0.7, 0.51)), 0.0) + 0.25 * normal.z;
       gl_FragColor = vec4(colour * min(light, 1.0), 1.0);
     }`;
 

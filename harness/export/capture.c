@@ -63,8 +63,6 @@ static rbl_capture_result draw(const capture *self, const rbl_moment *moment, ui
     }
     rbl_animation_add_caption(self->animation, step, label, scene);
     self->animation->closed = scene->closed;
-    self->animation->view =
-        step == 0 ? scene->frame : rbl_box_union(self->animation->view, scene->frame);
     return self->drawn->len > self->most_faces ? RBL_CAPTURE_TOO_LARGE : RBL_CAPTURED;
 }
 
@@ -191,11 +189,12 @@ rbl_capture_result rbl_animation_capture(rbl_animation *animation, const rbl_fam
                           .drawn = drawn,
                           .known = known,
                           .indices = indices};
-    if (family->moves && end->end == 1) {
-        return add_motion(&self, end);
-    }
-    const rbl_capture_result result = add_film(&self, end);
+    const bool is_steady = family->moves && end->end == 1;
+    const rbl_capture_result film = is_steady ? add_motion(&self, end) : add_film(&self, end);
 
     // The still picture of a family that moves is the last frame of its film.
-    return result == RBL_CAPTURED && !family->moves ? add_stills(&self, *end) : result;
+    const rbl_capture_result result =
+        film == RBL_CAPTURED && !family->moves ? add_stills(&self, *end) : film;
+    animation->view = self.part->vertices->len > 0 ? rbl_part_bounds(self.part) : (rbl_box){0};
+    return result;
 }

@@ -13,7 +13,8 @@ const char *const RBL_CLUSTER_PICTURES[] = {"opened",  "detached", "level-2", "l
 // Chunks that are more joints than this from the open air cannot be seen, even down a seam.
 enum { MAX_VISIBLE_DEPTH = 2 };
 
-// Each piece is drawn this much smaller about its centre, so that seams show its outline.
+// Each piece is drawn this much smaller about its centre, so that seams show its outline. The 3D
+// viewer has none, since it would have to store a chunk again for each piece that it is in.
 static const double SEAM = 0.04;
 
 typedef struct {
@@ -79,7 +80,7 @@ static void draw_chunks(const cluster_panel *panel) {
     for (uint32_t v = 0; v < snapshot->chunks; v++) {
         const rbl_mesh mesh = rbl_chunk_shape(&snapshot->shapes, v);
         const rbl_face_style style = {.centre = snapshot->piece_centres[panel->pieces[v]],
-                                      .shrink = SEAM,
+                                      .shrink = panel->scene->captured ? 0 : SEAM,
                                       .colour = panel->colours[v]};
         const bool visible = depths[v] > 0 && depths[v] <= MAX_VISIBLE_DEPTH;
         for (uint32_t f = 0; visible && f < mesh.face_count; f++) {
