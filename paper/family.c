@@ -1,4 +1,3 @@
-#include "harness/results/chart_rows.h"
 #include "harness/results/findings.h"
 #include "harness/results/pools.h"
 #include "paper/paper.h"
@@ -15,93 +14,28 @@ static bool is_last_of_its_scenario(const rbl_results *results, guint index) {
     return true;
 }
 
-// Returns the time that the table shows between the one that ranks the family and the total.
-static rbl_measure second_time_of(const rbl_group *group) {
-    return group->ranked_by == RBL_SETUP_MS ? RBL_STEP_MAX_MS : RBL_SETUP_MS;
-}
-
-static char *show_speedup(const rbl_group *group, const rbl_row *row) {
-    if (row->repeats == 0) {
-        return g_strdup(rbl_verdict_name(row->verdict));
-    }
-    if (!group->baseline || row == group->baseline) {
-        return g_strdup(group->baseline ? "baseline" : "");
-    }
-    const rbl_ratio gain = rbl_row_ratio(group->baseline, row, group->ranked_by);
-    g_autofree char *text = rbl_estimate_in_words(gain.estimate);
-    return g_strconcat(text, rbl_ratio_is_tie(gain) ? ", a tie" : "", NULL);
-}
-
-static void add_row(rbl_sheet *sheet, const rbl_group *group, const rbl_row *row, GStrv metrics) {
-    rbl_sheet_take(sheet, g_strconcat(row->label, row->exact ? "" : " *",
-                                      rbl_unranked_mark(group, row), NULL));
-    rbl_sheet_add_number(sheet, row->estimates[group->ranked_by].value);
-    rbl_sheet_take(sheet, show_speedup(group, row));
-    rbl_sheet_add_number(sheet, row->estimates[second_time_of(group)].value);
-    rbl_sheet_add_number(sheet, row->estimates[RBL_TOTAL_MS].value);
-    rbl_sheet_add_number(sheet, row->estimates[RBL_PEAK_MB].value);
-    for (char **metric = metrics; *metric; metric++) {
-        rbl_sheet_add_number(sheet, rbl_row_metric(row, *metric));
-    }
-}
-
-static rbl_sheet *table_of(const rbl_group *group, const char *title) {
-    const int32_t threads = rbl_group_row(group, 0)->threads;
-    g_autoptr(rbl_sheet) full = rbl_group_sheet(group);
-    const rbl_basis basis = rbl_group_basis(group);
-    g_autofree char *intervals = rbl_basis_describe(&basis, "repeat");
-    g_autofree char *caption = g_strdup_printf(
-        "%s, on %d thread%s%s%s. Times are in ms; * marks an approximate algorithm. %s", title,
-        threads, threads == 1 ? "" : "s", *full->caption ? ": " : "", full->caption, intervals);
-    g_autofree char *names = g_strconcat(rbl_record_text(group->record, "error_metric"), " ",
-                                         rbl_record_text(group->record, "error_beside"), NULL);
-    g_auto(GStrv) metrics = g_strsplit(g_strstrip(names), " ", -1);
-    rbl_sheet *sheet = rbl_sheet_new("", caption);
-    rbl_sheet_add_column(sheet, "algorithm", RBL_TEXT_COLUMN);
-    rbl_sheet_add_column(sheet, rbl_measure_words(group->ranked_by), RBL_NUMBER_COLUMN);
-    rbl_sheet_add_column(sheet, "speed-up", RBL_NUMBER_COLUMN);
-    rbl_sheet_add_column(sheet, rbl_measure_words(second_time_of(group)), RBL_NUMBER_COLUMN);
-    rbl_sheet_add_column(sheet, rbl_measure_words(RBL_TOTAL_MS), RBL_NUMBER_COLUMN);
-    rbl_sheet_add_column(sheet, "MB", RBL_NUMBER_COLUMN);
-    for (char **metric = metrics; *metric; metric++) {
-        rbl_sheet_add_column(sheet, *metric, RBL_NUMBER_COLUMN);
-    }
-    for (guint i = 0; i < group->rows->len; i++) {
-        if (rbl_group_row(group, i)->threads == threads) {
-            add_row(sheet, group, rbl_group_row(group, i), metrics);
-        }
-    }
-    return sheet;
-}
-
 static void put_case(FILE *out, const rbl_group *group, guint index) {
-    g_autofree char *title = rbl_figures_title(group->title);
+    g_autofree char *title = rbl_title_in_words(group->title);
     g_autofree char *label = g_strdup_printf("case-%u", index);
     g_autoptr(GPtrArray) findings = rbl_group_findings(group);
-    g_autoptr(rbl_sheet) sheet = table_of(group, title);
-    rbl_latex_text(out, "\\paragraph{", title, "}");
+    g_autoptr(rbl_sheet) sheet = rbl_group_printed_sheet(group, rbl_group_row(group, 0)->threads);
+    rbl_paper_text(out, "\\paragraph{", title, "}");
     fprintf(out, " (Table~\\ref{%s}).\n", label);
     for (guint i = 0; i < findings->len; i++) {
-        rbl_latex_text(out, "", findings->pdata[i], "\n");
+        rbl_paper_text(out, "", findings->pdata[i], "\n");
     }
-    rbl_latex_table(out, sheet, label);
+    rbl_paper_table(out, sheet, label);
 }
 
-// Writes a scenario's results over all its seeds. Each sheet's last note goes into its caption.
-static void put_pool(FILE *out, const rbl_pool *pool, guint index) {
-    rbl_sheet *const sheets[] = {rbl_pool_ranking(pool), rbl_pool_outcomes(pool)};
-    g_autofree char *title = rbl_figures_title(pool->title);
-    rbl_latex_text(out, "\\paragraph{", title, "}");
+// Writes a scenario's results over all its seeds.
+static void put_pool(FILE *out, rbl_pool *pool, guint index) {
+    rbl_sheet *const sheets[] = {rbl_pool_printed_ranking(pool), rbl_pool_printed_outcomes(pool)};
+    g_autofree char *title = rbl_title_in_words(pool->title);
+    rbl_paper_text(out, "\\paragraph{", title, "}");
     fprintf(out, " (Tables~\\ref{pool-%u-0} and~\\ref{pool-%u-1}).\n", index, index);
-    for (guint i = 0; i + 1 < sheets[0]->notes->len; i++) {
-        rbl_latex_text(out, "", sheets[0]->notes->pdata[i], "\n");
-    }
     for (size_t i = 0; i < G_N_ELEMENTS(sheets); i++) {
         g_autofree char *label = g_strdup_printf("pool-%u-%zu", index, i);
-        g_free(sheets[i]->caption);
-        sheets[i]->caption = g_strconcat(sheets[i]->title, ". ",
-                                         sheets[i]->notes->pdata[sheets[i]->notes->len - 1], NULL);
-        rbl_latex_table(out, sheets[i], label);
+        rbl_paper_table(out, sheets[i], label);
         rbl_sheet_free(sheets[i]);
     }
 }
@@ -125,7 +59,7 @@ static void put_figure(FILE *out, const rbl_figure_file *file, const char *comma
     if (file) {
         g_autofree char *title = rbl_figures_title(file->title);
         fprintf(out, "\\%s{%s}{%s ", command, strrchr(file->path, '/') + 1, what);
-        rbl_latex_text(out, "", title, ".}\n");
+        rbl_paper_text(out, "", title, ".}\n");
     }
 }
 
@@ -144,7 +78,7 @@ void rbl_paper_family(FILE *out, const rbl_results *results, const char *family,
         }
     }
     for (guint i = 0; i < pools->len; i++) {
-        const rbl_pool *pool = pools->pdata[i];
+        rbl_pool *pool = pools->pdata[i];
         if (strcmp(pool->first->family, family) == 0) {
             put_pool(out, pool, i);
         }

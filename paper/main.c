@@ -9,7 +9,7 @@
 
 static void put_macro(FILE *out, const char *name, const char *text) {
     fprintf(out, "\\newcommand{\\%s}", name);
-    rbl_latex_text(out, "{", text, "}\n");
+    rbl_paper_text(out, "{", text, "}\n");
 }
 
 static void put_numbers(FILE *out, const rbl_results *results) {

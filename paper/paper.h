@@ -12,9 +12,8 @@ void rbl_paper_family(FILE *out, const rbl_results *results, const char *family,
 // Writes the table of each parallel algorithm's speed-up and serial fraction.
 void rbl_paper_scaling(FILE *out, const rbl_results *results);
 
-// Writes escaped text between two pieces of LaTeX. Letters outside ASCII, which pdfLaTeX may not
-// know, are transliterated.
-void rbl_latex_text(FILE *out, const char *before, const char *text, const char *after);
+// Writes escaped text between two pieces of LaTeX.
+void rbl_paper_text(FILE *out, const char *before, const char *text, const char *after);
 
-// Writes a sheet as a floating table, with the sheet's caption.
-void rbl_latex_table(FILE *out, const rbl_sheet *sheet, const char *label);
+// Writes a printed sheet as a table that fits the paper's text, and stays where it is put.
+void rbl_paper_table(FILE *out, const rbl_sheet *sheet, const char *label);

@@ -29,6 +29,15 @@ static void keep_largest(GArray *best, scaling candidate) {
     g_array_append_val(best, candidate);
 }
 
+static void add_estimate(rbl_sheet *sheet, rbl_estimate estimate) {
+    rbl_sheet_take_value(sheet, rbl_estimate_show(estimate),
+                         (rbl_cell_value){.is_number = true,
+                                          .number = estimate.value,
+                                          .has_interval = !isnan(estimate.low),
+                                          .low = estimate.low,
+                                          .high = estimate.high});
+}
+
 static void add_row(rbl_sheet *sheet, const scaling *each, double projected) {
     const rbl_estimate gain =
         rbl_row_ratio(each->single, each->parallel, each->group->ranked_by).estimate;
@@ -36,15 +45,11 @@ static void add_row(rbl_sheet *sheet, const scaling *each, double projected) {
     const rbl_estimate serial = {.value = rbl_serial_fraction(gain.value, threads),
                                  .low = rbl_serial_fraction(gain.high, threads),
                                  .high = rbl_serial_fraction(gain.low, threads)};
-    g_autofree char *fraction =
-        isnan(serial.low)
-            ? g_strdup_printf("%.2f", serial.value)
-            : g_strdup_printf("%.2f (%.2f to %.2f)", serial.value, serial.low, serial.high);
-    rbl_sheet_take(sheet, rbl_figures_title(each->group->title));
-    rbl_sheet_add_text(sheet, each->single->label);
+    rbl_sheet_take(sheet, rbl_title_in_words(each->group->title));
+    rbl_sheet_take(sheet, rbl_algorithm_in_words(each->single->label));
     rbl_sheet_add_count(sheet, threads);
-    rbl_sheet_take(sheet, rbl_estimate_in_words(gain));
-    rbl_sheet_take(sheet, g_steal_pointer(&fraction));
+    add_estimate(sheet, gain);
+    add_estimate(sheet, serial);
     rbl_sheet_take(sheet,
                    isnan(serial.low)
                        ? g_strdup("")
@@ -75,14 +80,14 @@ void rbl_paper_scaling(FILE *out, const rbl_results *results) {
     g_autofree char *projection =
         g_strdup_printf("projection: %.0f cores", PROJECTED_FACTOR * cores);
     g_autoptr(rbl_sheet) sheet =
-        rbl_sheet_new("", "Each parallel algorithm on the case in which it has the most work. The "
-                          "last column is a projection, not a measurement.");
-    rbl_sheet_add_columns(sheet, "scenario,algorithm", RBL_TEXT_COLUMN);
+        rbl_sheet_new("Each parallel algorithm on the case in which it has the most work", "");
+    sheet->method = g_strdup("The last column is a projection, not a measurement.");
+    rbl_sheet_add_columns(sheet, "scenario,algorithm", RBL_NAME_COLUMN);
     rbl_sheet_add_columns(sheet, "threads,speed-up,serial fraction", RBL_NUMBER_COLUMN);
     rbl_sheet_add_column(sheet, projection, RBL_NUMBER_COLUMN);
     for (guint i = 0; i < best->len; i++) {
         add_row(sheet, &g_array_index(best, scaling, i), PROJECTED_FACTOR * cores);
     }
     fputs("Table~\\ref{scaling} has the results.\n", out);
-    rbl_latex_table(out, sheet, "scaling");
+    rbl_paper_table(out, sheet, "scaling");
 }

@@ -224,5 +224,8 @@ void rbl_plain_write_sheet(const rbl_sheet *sheet, FILE *out) {
     for (guint i = 0; i < sheet->notes->len; i++) {
         rbl_plain_write_paragraph(sheet->notes->pdata[i], GAP, out);
     }
+    if (sheet->method) {
+        rbl_plain_write_paragraph(sheet->method, GAP, out);
+    }
     fputc('\n', out);
 }

@@ -39,6 +39,8 @@ rbl_sheet *rbl_sheet_new(const char *title, const char *caption) {
 void rbl_sheet_free(rbl_sheet *sheet) {
     g_free(sheet->title);
     g_free(sheet->caption);
+    g_free(sheet->method);
+    g_free(sheet->name);
     g_array_unref(sheet->columns);
     g_ptr_array_unref(sheet->cells);
     g_ptr_array_unref(sheet->notes);
@@ -64,13 +66,16 @@ void rbl_sheet_add_text(rbl_sheet *sheet, const char *text) {
 }
 
 void rbl_sheet_take(rbl_sheet *sheet, char *cell) {
+    rbl_sheet_take_value(sheet, cell, (rbl_cell_value){0});
+}
+
+void rbl_sheet_take_value(rbl_sheet *sheet, char *cell, rbl_cell_value value) {
     g_ptr_array_add(sheet->cells, cell);
-    g_array_set_size(sheet->values, sheet->cells->len);
+    g_array_append_val(sheet->values, value);
 }
 
 static void take_number(rbl_sheet *sheet, char *cell, double number) {
-    g_ptr_array_add(sheet->cells, cell);
-    g_array_append_vals(sheet->values, (&(rbl_cell_value){.is_number = true, .number = number}), 1);
+    rbl_sheet_take_value(sheet, cell, (rbl_cell_value){.is_number = true, .number = number});
 }
 
 void rbl_sheet_add_number(rbl_sheet *sheet, double number) {
@@ -81,32 +86,12 @@ void rbl_sheet_add_count(rbl_sheet *sheet, double count) {
     take_number(sheet, g_strdup(rbl_round_count(count).text), count);
 }
 
-// The characters that LaTeX needs more than a backslash for.
-static const char *const LATEX_ESCAPES[256] = {['\\'] = "\\textbackslash{}",
-                                               ['~'] = "\\textasciitilde{}",
-                                               ['^'] = "\\textasciicircum{}",
-                                               ['<'] = "\\textless{}",
-                                               ['>'] = "\\textgreater{}",
-                                               ['|'] = "\\textbar{}",
-                                               ['`'] = "\\textasciigrave{}",
-                                               ['"'] = "\\texttt{\\char34}",
-                                               ['\''] = "\\textquotesingle{}",
-                                               ['['] = "{[}",
-                                               ['*'] = "{*}",
-                                               ['-'] = "{-}"};
-
 void rbl_markup_write_text(const char *text, rbl_markup markup, FILE *out) {
     for (const char *at = text; *at; at++) {
-        // A lone hyphen is safe in LaTeX, and so is an underscore within a word in Markdown.
-        const bool lone_hyphen = *at == '-' && at[1] != '-';
+        // An underscore within a word is safe in Markdown.
         const bool within_word =
             *at == '_' && at > text && g_ascii_isalnum(at[-1]) && g_ascii_isalnum(at[1]);
-        if (markup == RBL_LATEX && !lone_hyphen && LATEX_ESCAPES[(guchar)*at]) {
-            fputs(LATEX_ESCAPES[(guchar)*at], out);
-            continue;
-        }
-        if ((markup == RBL_LATEX && strchr("#$%&_{}", *at)) ||
-            (markup == RBL_MARKDOWN && strchr("\\`*_[]<>|~&$#!", *at) && !within_word)) {
+        if (markup == RBL_MARKDOWN && strchr("\\`*_[]<>|~&$#!", *at) && !within_word) {
             fputc('\\', out);
         }
         fputc(g_ascii_iscntrl(*at) ? ' ' : *at, out);
@@ -118,49 +103,30 @@ void rbl_markup_write_note(const char *text, rbl_markup markup, FILE *out) {
         rbl_plain_write_paragraph(text, 0, out);
         return;
     }
-    fputs(markup == RBL_LATEX ? "\\noindent " : "", out);
     rbl_markup_write_text(text, markup, out);
     fputs("\n\n", out);
 }
 
-// Writes the cells from `begin` up to `end` as rows of a Markdown or LaTeX table.
-static void write_rows(const rbl_sheet *sheet, guint begin, guint end, rbl_markup markup,
-                       FILE *out) {
-    const bool latex = markup == RBL_LATEX;
+// Writes the cells from `begin` up to `end`.
+static void write_markdown_rows(const rbl_sheet *sheet, guint begin, guint end, FILE *out) {
     for (guint row = begin; row < end; row += sheet->columns->len) {
-        fputs(latex ? "" : "| ", out);
         for (guint i = 0; i < sheet->columns->len; i++) {
-            if (i > 0) {
-                fputs(latex ? " & " : " | ", out);
-            }
-            rbl_markup_write_text(sheet->cells->pdata[row + i], markup, out);
+            fputs(i > 0 ? " | " : "| ", out);
+            rbl_markup_write_text(sheet->cells->pdata[row + i], RBL_MARKDOWN, out);
         }
-        fputs(latex ? " \\\\\n" : " |\n", out);
+        fputs(" |\n", out);
     }
 }
 
 static void write_markdown_table(const rbl_sheet *sheet, FILE *out) {
     const guint columns = sheet->columns->len;
-    write_rows(sheet, 0, columns, RBL_MARKDOWN, out);
+    write_markdown_rows(sheet, 0, columns, out);
     for (guint i = 0; i < columns; i++) {
         fputs(rbl_sheet_column_at(sheet, i).flush_left ? "|:--" : "|--:", out);
     }
     fputs("|\n", out);
-    write_rows(sheet, columns, sheet->cells->len, RBL_MARKDOWN, out);
+    write_markdown_rows(sheet, columns, sheet->cells->len, out);
     fputs("\n", out);
-}
-
-static void write_latex_table(const rbl_sheet *sheet, FILE *out) {
-    const guint columns = sheet->columns->len;
-    fputs("\\noindent{\\footnotesize\\setlength{\\tabcolsep}{3pt}\n\\begin{tabular}{", out);
-    for (guint i = 0; i < columns; i++) {
-        fputs(rbl_sheet_column_at(sheet, i).flush_left ? "l" : "r", out);
-    }
-    fputs("}\n\\hline\n", out);
-    write_rows(sheet, 0, columns, RBL_LATEX, out);
-    fputs("\\hline\n", out);
-    write_rows(sheet, columns, sheet->cells->len, RBL_LATEX, out);
-    fputs("\\hline\n\\end{tabular}}\n\\bigskip\n\n", out);
 }
 
 void rbl_sheet_write(const rbl_sheet *sheet, rbl_markup markup, FILE *out) {
@@ -169,18 +135,16 @@ void rbl_sheet_write(const rbl_sheet *sheet, rbl_markup markup, FILE *out) {
         return;
     }
     g_assert(sheet->columns->len > 0 && sheet->cells->len % sheet->columns->len == 0);
-    fputs(markup == RBL_LATEX ? "\\noindent\\textbf{" : "### ", out);
-    rbl_markup_write_text(sheet->title, markup, out);
-    fputs(markup == RBL_LATEX ? "}\n\n" : "\n\n", out);
+    fputs("### ", out);
+    rbl_markup_write_note(sheet->title, markup, out);
     if (*sheet->caption) {
         rbl_markup_write_note(sheet->caption, markup, out);
     }
-    if (markup == RBL_LATEX) {
-        write_latex_table(sheet, out);
-    } else {
-        write_markdown_table(sheet, out);
-    }
+    write_markdown_table(sheet, out);
     for (guint i = 0; i < sheet->notes->len; i++) {
         rbl_markup_write_note(sheet->notes->pdata[i], markup, out);
+    }
+    if (sheet->method) {
+        rbl_markup_write_note(sheet->method, markup, out);
     }
 }

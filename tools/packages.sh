@@ -41,7 +41,7 @@ test hdf5-tools command h5dump
 test jq command jq
 test poppler-utils command pdftotext
 paper texlive-latex-base command pdflatex
-paper texlive-latex-recommended tex booktabs.sty
+paper texlive-latex-recommended tex caption.sty
 paper lmodern tex lmodern.sty
 gltf nodejs command node
 gltf npm command npm

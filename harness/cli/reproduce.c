@@ -82,8 +82,9 @@ static int execute(const rbl_arguments *arguments, GError **error) {
     uint32_t failures = 0;
     if (again) {
         rbl_warn_of_differences(stored, again);
-        g_autoptr(rbl_sheet) sheet = rbl_reproduction_sheet(stored, again, &failures);
-        rbl_table_write_sheet(sheet, (rbl_table_format)format, stdout);
+        g_autoptr(rbl_dataset) table = rbl_reproduction_dataset(stored, again, &failures);
+        rbl_pairs_write(table, (const rbl_results *[]){stored, again}, (rbl_table_format)format,
+                        &(rbl_latex_options){0}, stdout);
         fprintf(stderr, "Results: %s/results.h5\n", folder);
     }
     return failures > 0 ? RBL_EXIT_FAILED : 0;

@@ -21,9 +21,9 @@ bool rbl_filter_read(rbl_filter *filter, const rbl_arguments *arguments, GError 
     return rbl_words_expand(filter->threads, error) && rbl_filter_check(filter, error);
 }
 
-// Sets `*points`, if the flag was given. A length needs its unit, since 85 could be any of them.
-static bool read_length(const rbl_arguments *arguments, const char *flag, double *points,
-                        GError **error) {
+// A length needs its unit, since 85 could be any of them.
+bool rbl_length_read(const rbl_arguments *arguments, const char *flag, double *points,
+                     GError **error) {
     static const struct {
         const char *name;
         double points;
@@ -69,7 +69,7 @@ bool rbl_figure_layout_read(rbl_figure_layout *layout, const rbl_arguments *argu
     *layout = (rbl_figure_layout){
         .no_title = rbl_arguments_last(arguments, rbl_flag_named(arguments, "no-title")) != NULL,
         .greyscale = rbl_arguments_last(arguments, rbl_flag_named(arguments, "greyscale")) != NULL};
-    return read_length(arguments, "width", &layout->width, error) &&
-           read_length(arguments, "height", &layout->height, error) &&
+    return rbl_length_read(arguments, "width", &layout->width, error) &&
+           rbl_length_read(arguments, "height", &layout->height, error) &&
            read_font_size(arguments, &layout->font_size, error);
 }

@@ -31,6 +31,10 @@ bool rbl_criteria_read(rbl_criteria *criteria, const rbl_arguments *arguments, G
 // Reads RBL_FILTER_FLAGS. Clear the filter, or the criteria that hold it, even if this fails.
 bool rbl_filter_read(rbl_filter *filter, const rbl_arguments *arguments, GError **error);
 
+// Reads a length such as 85mm into `*points`, if the flag of that name was given.
+bool rbl_length_read(const rbl_arguments *arguments, const char *flag, double *points,
+                     GError **error);
+
 // Reads RBL_LAYOUT_FLAGS.
 bool rbl_figure_layout_read(rbl_figure_layout *layout, const rbl_arguments *arguments,
                             GError **error);

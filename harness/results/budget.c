@@ -83,12 +83,23 @@ static void add_short_line(rbl_sheet *sheet, const rbl_group *group) {
     }
 }
 
-static void add_full_line(rbl_sheet *sheet, const rbl_group *group) {
+static void add_full_line(rbl_dataset *dataset, const rbl_group *group) {
     static const rbl_measure TIMES[] = {RBL_STEP_MAX_MS, RBL_STEP_P99_MS, RBL_SETUP_MS};
     const rbl_row *best = rbl_group_best_within_budget(group);
+    rbl_sheet *sheet = dataset->sheet;
+    rbl_subject subject = {.group = group, .row = best, .title = group->title, .algorithm = ""};
+    if (best) {
+        subject.algorithm = best->label;
+        subject.threads = best->threads;
+        subject.approximate = !best->exact && best->role != RBL_ROLE_REFERENCE;
+        subject.busy = best->busy;
+        subject.is_baseline = best == group->baseline;
+        rbl_basis_add_row(&dataset->basis, best);
+    }
+    g_array_append_val(dataset->subjects, subject);
 
     rbl_sheet_add_text(sheet, group->title);
-    rbl_sheet_add_text(sheet, best ? best->label : "");
+    rbl_sheet_add_text(sheet, subject.algorithm);
     rbl_sheet_add_count(sheet, best ? (double)best->threads : NAN);
     rbl_sheet_add_count(sheet, best ? (double)best->exact : NAN);
     for (size_t i = 0; i < G_N_ELEMENTS(TIMES); i++) {
@@ -99,22 +110,51 @@ static void add_full_line(rbl_sheet *sheet, const rbl_group *group) {
     rbl_sheet_take(sheet, remark_on(group, best));
 }
 
-rbl_sheet *rbl_budget_sheet(const rbl_results *results, double budget_ms, bool for_people) {
-    static const char *const SHORT[] = {"scenario", "algorithm", "max_ms",
-                                        "setup_ms", "error",     NULL};
-    static const char *const FULL[] = {"scenario",    "algorithm",   "threads",  "exact",
-                                       "step_max_ms", "step_p99_ms", "setup_ms", "error_metric",
-                                       "error",       "remark",      NULL};
-    g_autofree char *title =
-        g_strdup_printf("The most accurate acceptable trial whose worst step fits in %s ms",
-                        rbl_number_write(budget_ms).text);
-    rbl_sheet *sheet = rbl_sheet_new(title, "");
-    for (const char *const *heading = for_people ? SHORT : FULL; *heading; heading++) {
-        rbl_sheet_add_column(sheet, *heading,
-                             (rbl_sheet_column){.flush_left = !g_str_has_suffix(*heading, "_ms")});
-    }
+static char *title_for(double budget_ms) {
+    return g_strdup_printf("The most accurate acceptable trial whose worst step fits in %s ms",
+                           rbl_number_write(budget_ms).text);
+}
+
+rbl_dataset *rbl_budget_dataset(const rbl_results *results, double budget_ms) {
+    rbl_sheet *sheet = rbl_sheet_new("", "");
+    rbl_sheet_add_columns(sheet,
+                          "scenario,algorithm,threads,exact,step_max_ms,step_p99_ms,setup_ms,"
+                          "error_metric,error,remark",
+                          RBL_TEXT_COLUMN);
+    rbl_dataset *dataset = rbl_dataset_new(sheet);
+    g_autofree char *title = title_for(budget_ms);
+    dataset->lead = rbl_dataset_printf(dataset, "%s, for", title);
+    dataset->kind = "budget";
+    dataset->reach = RBL_VARIABLES_TOO;
     for (guint i = 0; i < results->groups->len; i++) {
-        (for_people ? add_short_line : add_full_line)(sheet, rbl_results_group(results, i));
+        add_full_line(dataset, rbl_results_group(results, i));
+        if (!rbl_dataset_subject(dataset, i)->row) {
+            rbl_names_add_once(dataset->notes,
+                               "Where no algorithm is named, none is acceptable and "
+                               "fits the budget.");
+        }
+    }
+    return dataset;
+}
+
+rbl_sheet *rbl_budget_sheet(const rbl_results *results, double budget_ms) {
+    g_autofree char *title = title_for(budget_ms);
+    rbl_sheet *sheet = rbl_sheet_new(title, "");
+    rbl_sheet_add_columns(sheet, "scenario,algorithm", RBL_TEXT_COLUMN);
+    rbl_sheet_add_columns(sheet, "max_ms,setup_ms", RBL_NUMBER_COLUMN);
+    rbl_sheet_add_column(sheet, "error", RBL_TEXT_COLUMN);
+    for (guint i = 0; i < results->groups->len; i++) {
+        add_short_line(sheet, rbl_results_group(results, i));
     }
     return sheet;
+}
+
+rbl_sheet *rbl_budget_printed_sheet(const rbl_results *results, double budget_ms) {
+    g_autoptr(rbl_dataset) dataset = rbl_budget_dataset(results, budget_ms);
+    g_autoptr(GArray) choices = rbl_choices_new();
+    rbl_choices_add(choices, "algorithm", RBL_COLUMN_REQUIRED);
+    rbl_choices_add(choices, "threads", RBL_COLUMN_FOLDS);
+    rbl_choices_add(choices, "step_max_ms,setup_ms,error", RBL_COLUMN_REQUIRED);
+    rbl_choices_add(choices, "error_metric,remark", RBL_COLUMN_FOLDS);
+    return rbl_present(dataset, choices, RBL_IN_WORDS);
 }

@@ -1,105 +1,81 @@
 #include "harness/results/comparison.h"
 
 #include "harness/results/acceptance.h"
-#include "harness/results/noise_filter.h"
-#include "harness/results/statistics.h"
 #include "harness/store/comparability.h"
 
 #include <math.h>
 
-static const double LEVEL = 0.05; // of any false alarm in the whole comparison
+// For people, a metric needs no columns for the interval and the test that it cannot have.
+static bool shows_tests(rbl_comparing how) { return !how.is_metric || !how.for_people; }
 
-typedef struct {
-    const char *column; // NULL if the trial cannot be compared
-    double medians[2];
-    rbl_estimate ratio;
-    double p_value, least_p_value;
-    bool busy;
-} finding;
-
-static uint32_t repeats_for(uint32_t comparisons) {
-    uint32_t repeats = 2;
-    while (2 * rbl_least_p_value(repeats, repeats) * comparisons > LEVEL) {
-        repeats++;
-    }
-    return repeats;
-}
-
-static finding examine(const rbl_pair *pair, rbl_comparing how, rbl_noise_filter filter) {
-    finding found = {NULL, {NAN, NAN}, rbl_estimate_point(NAN), NAN};
-    if (!pair->rows[0] || !pair->rows[1]) {
-        return found;
-    }
-    const char *column = how.column ? how.column : rbl_measure_name(pair->groups[0]->ranked_by);
-    rbl_measure measures[2];
-    for (size_t side = 0; side < 2; side++) {
-        measures[side] = rbl_group_measure(pair->groups[side], column);
-        found.medians[side] = measures[side] < RBL_NO_MEASURE
-                                  ? pair->rows[side]->estimates[measures[side]].value
-                                  : NAN;
-    }
-    if (isnan(found.medians[0] + found.medians[1])) {
-        return found;
-    }
-    if (strcmp(pair->groups[0]->id, pair->groups[1]->id) != 0) {
-        rbl_warn("%s has other settings or another input in the two", pair->groups[0]->title);
-    }
-    g_auto(rbl_filtered_repeats) filtered = rbl_filter_repeats(pair->rows, measures, filter);
-    const rbl_sample a = {filtered.logarithms[0].values, filtered.logarithms[0].count};
-    const rbl_sample b = {filtered.logarithms[1].values, filtered.logarithms[1].count};
-    const rbl_sample least_a = {filtered.logarithms[0].lows, a.count};
-    const rbl_sample least_b = {filtered.logarithms[1].lows, b.count};
-    const rbl_estimate shift = rbl_estimate_shift(a, b);
-    found.column = column;
-    found.ratio = (rbl_estimate){exp(shift.value), exp(shift.low), exp(shift.high), shift.coverage};
-    const double slower =
-        rbl_mann_whitney_p_value(a, least_b, log1p(how.noise) + fmax(filtered.noise_allowance, 0));
-    const double faster =
-        rbl_mann_whitney_p_value(b, least_a, log1p(how.noise) + fmax(-filtered.noise_allowance, 0));
-    found.p_value = fmin(2 * fmin(slower, faster), 1);
-    found.least_p_value = 2 * rbl_least_p_value(a.count, b.count);
-    found.busy = filtered.busy;
-    return found;
-}
-
-// Returns the number of comparisons.
-static uint32_t correct(finding *findings, guint count) {
-    g_autoptr(GArray) p_values = RBL_NEW_LIST(double);
-    for (guint i = 0; i < count; i++) {
-        if (findings[i].column) {
-            g_array_append_val(p_values, findings[i].p_value);
-        }
-    }
-    rbl_holm_adjust(&g_array_index(p_values, double, 0), p_values->len);
-    for (guint i = 0, next = 0; i < count; i++) {
-        findings[i].p_value = findings[i].column ? g_array_index(p_values, double, next++) : NAN;
-    }
-    return p_values->len;
-}
-
-static rbl_sheet *new_sheet(void) {
+static rbl_dataset *new_table(rbl_comparing how) {
     rbl_sheet *sheet = rbl_sheet_new("B over A", "");
     rbl_pair_add_columns(sheet);
     rbl_sheet_add_column(sheet, "column", (rbl_sheet_column){.flush_left = true, .folds = true});
-    rbl_sheet_add_columns(sheet, "a,b,ratio,ratio_low,ratio_high", RBL_NUMBER_COLUMN);
-    rbl_sheet_add_column(sheet, "p_adjusted", (rbl_sheet_column){.optional = true});
+    rbl_sheet_add_columns(sheet, "a,b,ratio", RBL_NUMBER_COLUMN);
+    if (shows_tests(how)) {
+        rbl_sheet_add_columns(sheet, "ratio_low,ratio_high", RBL_NUMBER_COLUMN);
+        rbl_sheet_add_column(sheet, "p_adjusted", (rbl_sheet_column){.optional = true});
+    }
     rbl_sheet_add_column(sheet, "verdict", RBL_TEXT_COLUMN);
-    return sheet;
+    sheet->method =
+        how.is_metric
+            ? g_strdup_printf("A metric has one value for each trial, so there is no test. Values "
+                              "are the same if they differ by at most %g%%.",
+                              100 * how.noise)
+            : g_strdup_printf("Intervals are at least 95%%, where the repeats allow one. A verdict "
+                              "is a rank test for a change of over %g%%, at 5%% after Holm's "
+                              "correction.",
+                              100 * how.noise);
+    rbl_dataset *table = rbl_dataset_new(sheet);
+    table->lead = "B against A, for";
+    table->kind = "comparison";
+    return table;
 }
 
-typedef struct {
-    uint32_t slower, faster, unmatched, outcomes[RBL_OUTCOME_UNKNOWN + 1];
-    double log_sum;
-} tally;
-
-static const char *verdict_of(const finding *found, bool too_few_repeats) {
-    if (found->p_value <= LEVEL) {
-        return found->ratio.value > 1 ? "slower" : "faster";
+// If all rows are of one column, the headings can name it.
+static void set_guides(rbl_dataset *table) {
+    const rbl_group *group = NULL;
+    g_autoptr(GPtrArray) columns = rbl_names_new();
+    for (guint row = 0; row < table->subjects->len; row++) {
+        g_auto(rbl_datum) column = rbl_dataset_get(table, row, "column");
+        if (*column.text) {
+            rbl_names_add_once(columns, column.text);
+            group = rbl_dataset_subject(table, row)->group;
+        }
     }
-    return !found->column    ? ""
-           : too_few_repeats ? "too few repeats"
-           : found->busy     ? "machine busy"
-                             : "tie";
+    rbl_column_guide a = {.words = "A"};
+    rbl_column_guide b = {.words = "B"};
+    if (columns->len == 1) {
+        g_auto(rbl_label) label = rbl_column_label(group, columns->pdata[0]);
+        a.words = rbl_dataset_printf(table, "%s in A", label.words);
+        b.words = rbl_dataset_printf(table, "%s in B", label.words);
+        a.unit = b.unit = rbl_dataset_printf(table, "%s", label.unit);
+    }
+    rbl_dataset_set_guide(table, "a", a);
+    rbl_dataset_set_guide(table, "b", b);
+    rbl_dataset_set_guide(table, "ratio", (rbl_column_guide){.words = "B over A"});
+    rbl_dataset_set_guide(table, "p_adjusted", (rbl_column_guide){.words = "adjusted p-value"});
+    rbl_dataset_set_guide(table, "column",
+                          (rbl_column_guide){.words = "quantity", .names_a_column = true});
+}
+
+static const char *verdict_of(const rbl_change *change, bool is_metric) {
+    static const char *const OF_METRICS[RBL_DIRECTION_COUNT] = {[RBL_NOT_COMPARED] = "",
+                                                                [RBL_NO_CHANGE] = "same",
+                                                                [RBL_FOR_THE_WORSE] = "worse",
+                                                                [RBL_FOR_THE_BETTER] = "better",
+                                                                [RBL_NEUTRAL_CHANGE] = "changed"};
+    if (is_metric || change->direction == RBL_NOT_COMPARED) {
+        return OF_METRICS[change->direction];
+    }
+    if (change->direction != RBL_NO_CHANGE) {
+        return change->direction == RBL_FOR_THE_WORSE ? "slower" : "faster";
+    }
+    if (change->too_few_repeats) {
+        return "too few repeats";
+    }
+    return change->busy ? "machine busy" : "tie";
 }
 
 // Doing less is no gain.
@@ -113,46 +89,108 @@ static bool is_broken(const rbl_pair *pair) {
            (before->acceptable && rbl_row_misses_a_tolerance(after, pair->groups[1]));
 }
 
-static void add_line(rbl_comparison *result, tally *seen, const rbl_pair *pair,
-                     const finding *found) {
-    const bool differs = found->p_value <= LEVEL;
-    const bool slower = differs && found->ratio.value > 1;
-    const bool too_few_repeats = found->least_p_value * result->compared > LEVEL;
+static void add_line(const rbl_dataset *table, const rbl_pair *pair, const rbl_change *change,
+                     rbl_comparing how) {
+    rbl_sheet *sheet = table->sheet;
     const bool broken = is_broken(pair);
     if (broken && pair->rows[1]->unranked_because) {
-        rbl_names_printf(result->sheet->notes, "%s in %s is no longer acceptable: %s.",
+        rbl_names_printf(sheet->notes, "%s in %s is no longer acceptable: %s.",
                          pair->rows[1]->label, pair->groups[1]->title,
                          pair->rows[1]->unranked_because);
     }
-    const double numbers[] = {found->medians[0], found->medians[1], found->ratio.value,
-                              found->ratio.low,  found->ratio.high, found->p_value};
-    rbl_pair_add_cells(result->sheet, pair);
-    rbl_sheet_add_text(result->sheet, found->column ? found->column : "");
-    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
-        rbl_sheet_add_number(result->sheet, numbers[i]);
+    rbl_pair_add_cells(table, pair);
+    rbl_sheet_add_text(sheet, change->column ? change->column : "");
+    for (size_t side = 0; side < 2; side++) {
+        (how.is_metric ? rbl_sheet_add_count : rbl_sheet_add_number)(sheet, change->values[side]);
     }
-    rbl_sheet_add_text(result->sheet, broken ? "broken" : verdict_of(found, too_few_repeats));
-    if (broken) {
-        result->broken++;
+    rbl_sheet_add_number(sheet, change->ratio.value);
+    if (shows_tests(how)) {
+        rbl_sheet_add_number(sheet, change->ratio.low);
+        rbl_sheet_add_number(sheet, change->ratio.high);
+        rbl_sheet_add_number(sheet, change->p_value);
     }
-    result->worst_ratio = fmax(result->worst_ratio, slower ? found->ratio.value : 0);
-    result->repeats_needed |= too_few_repeats && !differs;
-    if (found->busy && !differs && !too_few_repeats) {
+    rbl_sheet_add_text(sheet, broken ? "broken" : verdict_of(change, how.is_metric));
+}
+
+typedef struct {
+    uint32_t directions[RBL_DIRECTION_COUNT], outcomes[RBL_OUTCOME_UNKNOWN + 1];
+    uint32_t only_in[2];
+    uint32_t without_column; // timed on both sides, but not in this column
+    bool too_few_repeats;
+    double log_sum;
+} tally;
+
+// Whether a trial was timed, but is of a family that has no such column, or leaves it empty.
+static bool lacks_column(const rbl_pair *pair, size_t side, rbl_comparing how) {
+    const rbl_row *row = pair->rows[side];
+    return how.column && row && row->repeats > 0 &&
+           isnan(rbl_row_column(pair->groups[side], row, how.column).value);
+}
+
+// Returns whether people need its row.
+static bool count_pair(rbl_comparison *result, tally *seen, const rbl_pair *pair,
+                       const rbl_change *change, rbl_comparing how) {
+    const bool broken = is_broken(pair);
+    const bool compared = change->direction != RBL_NOT_COMPARED;
+    result->compared += compared ? 1 : 0;
+    result->broken += broken ? 1 : 0;
+    if (change->direction == RBL_FOR_THE_WORSE) {
+        result->worst_change = fmax(result->worst_change, change->size);
+    }
+    if (change->direction == RBL_NO_CHANGE && change->busy && !change->too_few_repeats) {
         result->busy++;
     }
-    if (pair->rows[0] && pair->rows[0]->repeats > 0 && !found->column && !broken) {
+    if (pair->rows[0] && pair->rows[0]->repeats > 0 && !lacks_column(pair, 0, how) && !compared &&
+        !broken) {
         result->dropped++;
     }
-    if (slower) {
-        seen->slower++;
-    } else if (differs && !broken) {
-        seen->faster++;
+    if (!broken || change->direction != RBL_FOR_THE_BETTER) {
+        seen->directions[change->direction]++;
     }
     seen->outcomes[rbl_pair_outcome(pair)]++;
+    seen->too_few_repeats |= change->too_few_repeats;
+    seen->log_sum += compared && !how.is_metric ? log(change->ratio.value) : 0;
     if (!pair->rows[0] || !pair->rows[1]) {
-        seen->unmatched++;
+        seen->only_in[pair->rows[0] ? 0 : 1]++;
+        return false;
     }
-    seen->log_sum += found->column ? log(found->ratio.value) : 0;
+    if (!broken && lacks_column(pair, 0, how) && lacks_column(pair, 1, how)) {
+        seen->without_column++;
+        return false;
+    }
+    return true;
+}
+
+static void add_summary(const rbl_comparison *result, const tally *seen, rbl_comparing how) {
+    GPtrArray *notes = result->table->sheet->notes;
+    const uint32_t unmatched = seen->only_in[0] + seen->only_in[1];
+    rbl_names_printf(notes,
+                     "Compared: %u. %s: %u. %s: %u. Broken: %u. Changed outcomes: %u. On one side "
+                     "only: %u.",
+                     result->compared, how.is_metric ? "Worse" : "Slower",
+                     seen->directions[RBL_FOR_THE_WORSE], how.is_metric ? "Better" : "Faster",
+                     seen->directions[RBL_FOR_THE_BETTER], result->broken,
+                     seen->outcomes[RBL_OUTCOME_DIFFERENT], unmatched);
+    if (seen->outcomes[RBL_OUTCOME_LIBRARY] > 0) {
+        rbl_names_printf(notes, "Outcomes changed through an outside library: %u.",
+                         seen->outcomes[RBL_OUTCOME_LIBRARY]);
+    }
+    if (seen->directions[RBL_NEUTRAL_CHANGE] > 0) {
+        rbl_names_printf(notes, "Changed, where neither more nor less is better: %u.",
+                         seen->directions[RBL_NEUTRAL_CHANGE]);
+    }
+    if (how.for_people && unmatched > 0) {
+        rbl_names_printf(notes, "Not listed: %u only in A, and %u only in B.", seen->only_in[0],
+                         seen->only_in[1]);
+    }
+    if (how.for_people && seen->without_column > 0) {
+        rbl_names_printf(notes, "Not listed: %u with no such value on either side.",
+                         seen->without_column);
+    }
+    if (result->compared > 0 && !how.is_metric) {
+        rbl_names_printf(notes, "Geometric mean of the ratios: %s.",
+                         rbl_round_off(exp(seen->log_sum / result->compared)).text);
+    }
 }
 
 // The calibration loop is compiled code too, so its times compare only between like builds.
@@ -162,39 +200,22 @@ static bool same_calibration_loop(const rbl_record *a, const rbl_record *b) {
            strcmp(rbl_record_text(a, "flags"), rbl_record_text(b, "flags")) == 0;
 }
 
-rbl_comparison rbl_compare(const rbl_results *first, const rbl_results *second, rbl_comparing how) {
-    g_autoptr(GArray) pairs = rbl_pairs_of(first, second);
-    g_autofree finding *findings = g_new(finding, pairs->len);
-    rbl_comparison result = {new_sheet()};
-    const rbl_noise_filter filter = {.fewest = repeats_for(pairs->len),
-                                     .use_calibration =
-                                         same_calibration_loop(first->run, second->run)};
-    for (guint i = 0; i < pairs->len; i++) {
-        findings[i] = examine(&g_array_index(pairs, rbl_pair, i), how, filter);
-    }
-    result.compared = correct(findings, pairs->len);
+rbl_comparison rbl_compare(const rbl_results *first, const rbl_results *second, const GArray *pairs,
+                           rbl_comparing how) {
+    g_autofree rbl_change *changes =
+        how.is_metric
+            ? rbl_metric_changes(pairs, how)
+            : rbl_time_changes(pairs, how, same_calibration_loop(first->run, second->run));
+    rbl_comparison result = {.table = new_table(how)};
     tally seen = {0};
     for (guint i = 0; i < pairs->len; i++) {
-        add_line(&result, &seen, &g_array_index(pairs, rbl_pair, i), &findings[i]);
+        const rbl_pair *pair = &g_array_index(pairs, rbl_pair, i);
+        if (count_pair(&result, &seen, pair, &changes[i], how) || !how.for_people) {
+            add_line(result.table, pair, &changes[i], how);
+        }
     }
-    result.repeats_needed = result.repeats_needed ? repeats_for(result.compared) : 0;
-    rbl_names_printf(result.sheet->notes,
-                     "Compared: %u. Slower: %u. Faster: %u. Broken: %u. Changed "
-                     "outcomes: %u. On one side only: %u.",
-                     result.compared, seen.slower, seen.faster, result.broken,
-                     seen.outcomes[RBL_OUTCOME_DIFFERENT], seen.unmatched);
-    if (seen.outcomes[RBL_OUTCOME_LIBRARY] > 0) {
-        rbl_names_printf(result.sheet->notes, "Outcomes changed through an outside library: %u.",
-                         seen.outcomes[RBL_OUTCOME_LIBRARY]);
-    }
-    if (result.compared > 0) {
-        rbl_names_printf(result.sheet->notes, "Geometric mean of the ratios: %s.",
-                         rbl_round_off(exp(seen.log_sum / result.compared)).text);
-    }
-    rbl_names_printf(result.sheet->notes,
-                     "Intervals are at least 95%%, where the repeats allow one. A "
-                     "verdict is a rank test for a change of "
-                     "over %g%%, at 5%% after Holm's correction.",
-                     100 * how.noise);
+    result.repeats_needed = seen.too_few_repeats ? rbl_repeats_to_compare(result.compared) : 0;
+    add_summary(&result, &seen, how);
+    set_guides(result.table);
     return result;
 }

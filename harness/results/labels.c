@@ -101,13 +101,17 @@ char *rbl_setting_in_words(const rbl_family *family, const char *setting) {
     return g_strjoin(" ", label.words, value, has_unit ? label.unit : NULL, NULL);
 }
 
+bool rbl_setting_is_for_pictures(const char *setting) {
+    return rbl_matches("^(snapshot_limit|film\\.frames)=", setting);
+}
+
 char *rbl_title_in_words(const char *title) {
     g_auto(GStrv) parts = rbl_title_parts(title);
     g_autofree char *family = g_strndup(title, strcspn(title, "/"));
     GString *text = g_string_new(parts[0]);
     const char *separator = ": ";
     for (char **part = parts + 1; *part; part++) {
-        if (!rbl_matches("^(snapshot_limit|film\\.frames)=", *part)) {
+        if (!rbl_setting_is_for_pictures(*part)) {
             g_autofree char *words = rbl_setting_in_words(rbl_family_find(family), *part);
             g_string_append_printf(text, "%s%s", separator, words);
             separator = ", ";

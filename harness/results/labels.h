@@ -31,5 +31,8 @@ char *rbl_title_in_words(const char *title);
 // One "key=value" of a case of that family, likewise. `family` may be NULL.
 char *rbl_setting_in_words(const rbl_family *family, const char *setting);
 
+// Whether such a setting only says what is stored for pictures.
+bool rbl_setting_is_for_pictures(const char *setting);
+
 // A trial's label: "bounded-box margin=4" becomes "bounded-box (margin 4)".
 char *rbl_algorithm_in_words(const char *label);

@@ -34,6 +34,46 @@ GArray *rbl_pairs_of(const rbl_results *first, const rbl_results *second) {
     return pairs;
 }
 
+static void clear_copy(gpointer group) { g_array_unref(((rbl_group *)group)->rows); }
+
+// The copies own only their arrays of rows, so removing from them frees nothing of the results.
+static void add_copies(GArray *copies, const rbl_results *results) {
+    for (guint i = 0; i < results->groups->len; i++) {
+        rbl_group copy = *rbl_results_group(results, i);
+        copy.rows = g_array_append_vals(RBL_NEW_LIST(rbl_row), copy.rows->data, copy.rows->len);
+        g_array_append_val(copies, copy);
+    }
+}
+
+// If each side were filtered apart, a trial that got slower or failed could drop out of one of
+// them.
+bool rbl_pairs_filter(GArray *pairs, const rbl_results *first, const rbl_results *second,
+                      const rbl_filter *filter, GError **error) {
+    g_autoptr(GArray) copies = rbl_owning_list_new(sizeof(rbl_group), clear_copy);
+    add_copies(copies, first);
+    add_copies(copies, second);
+    if (!rbl_filter_apply(filter, copies, error)) {
+        return false;
+    }
+    g_autoptr(GHashTable) passed = g_hash_table_new(g_direct_hash, g_direct_equal);
+    for (guint i = 0; i < copies->len; i++) {
+        const rbl_group *copy = &g_array_index(copies, rbl_group, i);
+        for (guint k = 0; k < copy->rows->len; k++) {
+            g_hash_table_add(passed, rbl_group_row(copy, k)->record);
+        }
+    }
+    guint kept = 0;
+    for (guint i = 0; i < pairs->len; i++) {
+        const rbl_pair pair = g_array_index(pairs, rbl_pair, i);
+        if ((pair.rows[0] && g_hash_table_contains(passed, pair.rows[0]->record)) ||
+            (pair.rows[1] && g_hash_table_contains(passed, pair.rows[1]->record))) {
+            g_array_index(pairs, rbl_pair, kept++) = pair;
+        }
+    }
+    g_array_set_size(pairs, kept);
+    return true;
+}
+
 rbl_outcome_match rbl_pair_outcome(const rbl_pair *pair) {
     const char *hashes[2];
     bool varies = false;
@@ -74,14 +114,52 @@ void rbl_pair_add_columns(rbl_sheet *sheet) {
     rbl_sheet_add_columns(sheet, "status_a,status_b,outcome", folding);
 }
 
-void rbl_pair_add_cells(rbl_sheet *sheet, const rbl_pair *pair) {
+void rbl_pair_add_cells(const rbl_dataset *dataset, const rbl_pair *pair) {
     const size_t side = pair->rows[0] ? 0 : 1;
+    const rbl_subject subject = {.group = pair->groups[side],
+                                 .row = pair->rows[side],
+                                 .title = pair->groups[side]->title,
+                                 .algorithm = pair->rows[side]->label,
+                                 .threads = pair->rows[side]->threads};
+    g_array_append_val(dataset->subjects, subject);
+    rbl_sheet *sheet = dataset->sheet;
     rbl_sheet_add_text(sheet, pair->groups[side]->title);
     rbl_sheet_add_text(sheet, pair->rows[side]->label);
     rbl_sheet_add_count(sheet, pair->rows[side]->threads);
     rbl_sheet_add_text(sheet, status_of(pair, 0));
     rbl_sheet_add_text(sheet, status_of(pair, 1));
     rbl_sheet_add_text(sheet, rbl_outcome_match_name(rbl_pair_outcome(pair)));
+}
+
+static rbl_sheet *printed_sheet(rbl_dataset *dataset) {
+    rbl_dataset_set_guide(dataset, "status_a", (rbl_column_guide){.words = "status in A"});
+    rbl_dataset_set_guide(dataset, "status_b", (rbl_column_guide){.words = "status in B"});
+    g_autoptr(GArray) choices = rbl_choices_new();
+    rbl_choices_add(choices, "algorithm", RBL_COLUMN_REQUIRED);
+    for (guint i = 0; i < dataset->sheet->columns->len; i++) {
+        const rbl_sheet_column style = rbl_sheet_column_at(dataset->sheet, i);
+        const char *name = rbl_sheet_heading(dataset->sheet, i);
+        if (style.folds && strcmp(name, "scenario") != 0) {
+            rbl_choices_add(choices, name,
+                            strcmp(name, "column") == 0 ? RBL_COLUMN_IF_VARIED : RBL_COLUMN_FOLDS);
+        } else if (!style.key) {
+            rbl_choices_add(choices, name,
+                            RBL_COLUMN_IF_KNOWN | (style.optional ? RBL_COLUMN_OPTIONAL : 0));
+        }
+    }
+    return rbl_present(dataset, choices, RBL_IN_WORDS);
+}
+
+void rbl_pairs_write(rbl_dataset *dataset, const rbl_results *const sides[2],
+                     rbl_table_format format, const rbl_latex_options *options, FILE *out) {
+    if (format != RBL_TABLE_LATEX) {
+        rbl_table_write_sheet(dataset->sheet, format, out);
+        return;
+    }
+    g_autoptr(GPtrArray) sheets = rbl_sheets_new();
+    g_autofree char *source = rbl_table_source(sides[0], sides[1]);
+    g_ptr_array_add(sheets, printed_sheet(dataset));
+    rbl_table_write_latex(sheets, options, source, out);
 }
 
 static void warn_if_unlike(const rbl_record *a, const rbl_record *b) {

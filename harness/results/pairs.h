@@ -1,9 +1,7 @@
 // The trials of two sets of results, matched by their names.
 #pragma once
 
-#include "harness/results/group.h"
-#include "harness/results/results.h"
-#include "plots/sheet.h"
+#include "harness/results/table.h"
 
 // A side has NULL if it lacks the trial.
 typedef struct {
@@ -14,6 +12,11 @@ typedef struct {
 
 // Of rbl_pair: the first's trials in order, then those that only the second has.
 GArray *rbl_pairs_of(const rbl_results *first, const rbl_results *second);
+
+// Keeps the pairs of which either side passes the filter. Only a word of it that matches nothing on
+// both sides is an error. `pairs` must be those of the two results.
+bool rbl_pairs_filter(GArray *pairs, const rbl_results *first, const rbl_results *second,
+                      const rbl_filter *filter, GError **error);
 
 typedef enum {
     RBL_OUTCOME_IDENTICAL,
@@ -28,7 +31,11 @@ const char *rbl_outcome_match_name(rbl_outcome_match match);
 
 // The columns and cells that say which trial a line is of.
 void rbl_pair_add_columns(rbl_sheet *sheet);
-void rbl_pair_add_cells(rbl_sheet *sheet, const rbl_pair *pair);
+void rbl_pair_add_cells(const rbl_dataset *dataset, const rbl_pair *pair);
+
+// Writes a dataset that starts with those columns.
+void rbl_pairs_write(rbl_dataset *dataset, const rbl_results *const sides[2],
+                     rbl_table_format format, const rbl_latex_options *options, FILE *out);
 
 void rbl_warn_of_differences(const rbl_results *first, const rbl_results *second);
 

@@ -30,21 +30,9 @@ static char *with_seeds(char *text, size_t seeds) {
     return seeds > 0 ? g_strdup_printf("%s n=%zu", value, seeds) : g_strdup("");
 }
 
-// The first that is ranked or, in a family with no verdicts, built in. May be NULL.
-static const rbl_entrant *standard_of(const rbl_pool *pool) {
-    for (guint i = 0; i < entrant_count(pool); i++) {
-        const rbl_entrant *entrant = entrant_at(pool, i);
-        if (entrant->rank > 0 ||
-            (!pool->first->gives_verdicts && !entrant->any->plugin && entrant->timed > 0)) {
-            return entrant;
-        }
-    }
-    return NULL;
-}
-
 static void add_rank(rbl_sheet *sheet, const rbl_pool *pool, const rbl_entrant *entrant,
                      rbl_basis *basis) {
-    const rbl_entrant *standard = standard_of(pool);
+    const rbl_entrant *standard = rbl_pool_standard(pool);
     const rbl_pooled time = time_of(pool, entrant);
     const rbl_pooled behind = standard && standard != entrant
                                   ? rbl_pooled_ratio(pool, entrant, standard)
@@ -77,16 +65,8 @@ static void add_trial_notes(GPtrArray *notes, const rbl_pool *pool) {
     }
 }
 
-// That a problem proves nothing is given as the reason only if there is no other.
 static void add_unranked_note(GPtrArray *notes, const rbl_pool *pool, const rbl_entrant *entrant) {
-    const rbl_row *found = NULL;
-    for (guint i = 0; entrant->rank == 0 && i < rbl_pool_size(pool); i++) {
-        const rbl_row *row = rbl_entrant_timed(entrant, i);
-        if (row && row->unranked_because &&
-            (!found || (rbl_row_proves_nothing(found) && !rbl_row_proves_nothing(row)))) {
-            found = row;
-        }
-    }
+    const rbl_row *found = rbl_pooled_miss(pool, entrant);
     if (found) {
         rbl_names_printf(notes, "%s is not ranked; on some seed, %s.", entrant->name,
                          found->unranked_because);
@@ -95,7 +75,7 @@ static void add_unranked_note(GPtrArray *notes, const rbl_pool *pool, const rbl_
 
 rbl_sheet *rbl_pool_ranking(const rbl_pool *pool) {
     const bool has_verdicts = pool->first->gives_verdicts;
-    const rbl_entrant *standard = standard_of(pool);
+    const rbl_entrant *standard = rbl_pool_standard(pool);
     g_autofree char *over =
         g_strconcat("time over ", standard ? standard->name : "the first", NULL);
     rbl_sheet *sheet = start_sheet(pool, "time");

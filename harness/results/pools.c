@@ -188,3 +188,27 @@ size_t rbl_pooled_wins(const rbl_pool *pool, const rbl_entrant *entrant) {
     }
     return wins;
 }
+
+const rbl_entrant *rbl_pool_standard(const rbl_pool *pool) {
+    for (guint i = 0; i < pool->contest.entrants->len; i++) {
+        const rbl_entrant *entrant = rbl_contest_entrant(&pool->contest, i);
+        if (entrant->rank > 0 ||
+            (!pool->first->gives_verdicts && !entrant->any->plugin && entrant->timed > 0)) {
+            return entrant;
+        }
+    }
+    return NULL;
+}
+
+// That a problem proves nothing is given as the reason only if there is no other.
+const rbl_row *rbl_pooled_miss(const rbl_pool *pool, const rbl_entrant *entrant) {
+    const rbl_row *found = NULL;
+    for (guint i = 0; entrant->rank == 0 && i < rbl_pool_size(pool); i++) {
+        const rbl_row *row = rbl_entrant_timed(entrant, i);
+        if (row && row->unranked_because &&
+            (!found || (rbl_row_proves_nothing(found) && !rbl_row_proves_nothing(row)))) {
+            found = row;
+        }
+    }
+    return found;
+}

@@ -37,6 +37,21 @@ rbl_pooled rbl_pooled_ratio(const rbl_pool *pool, const rbl_entrant *entrant,
 // The seeds on which it was the fastest of those that set a standard.
 size_t rbl_pooled_wins(const rbl_pool *pool, const rbl_entrant *entrant);
 
+// The first that is ranked or, in a family with no verdicts, built in. May be NULL.
+const rbl_entrant *rbl_pool_standard(const rbl_pool *pool);
+
+// A trial that shows why the entrant is not ranked; or NULL.
+const rbl_row *rbl_pooled_miss(const rbl_pool *pool, const rbl_entrant *entrant);
+
+// In pool_dataset.c -------------------------------------------------------------------------------
+// A row for each algorithm of each pool, with a column for each time and metric.
+
+rbl_dataset *rbl_pools_dataset(rbl_pool *const *pools, guint count);
+
+// The counterparts, for print, of the two sheets below.
+rbl_sheet *rbl_pool_printed_ranking(rbl_pool *pool);
+rbl_sheet *rbl_pool_printed_outcomes(rbl_pool *pool);
+
 // In pool_views.c ---------------------------------------------------------------------------------
 // Tables and a chart of a pool of seeds.
 
@@ -48,5 +63,5 @@ rbl_sheet *rbl_pool_outcomes(const rbl_pool *pool);
 // Its footer is set.
 rbl_chart *rbl_pool_chart(const rbl_pool *pool);
 
-// CSV and JSON have a row for each algorithm and column. The other formats have those two sheets.
+// CSV and JSON have a row for each algorithm and column. Text and Markdown have those two sheets.
 void rbl_pools_write(const GPtrArray *pools, rbl_table_format format, FILE *out);

@@ -40,13 +40,16 @@ static const char *ranking_of(const rbl_pair *pair, const rbl_pair *rivals, guin
     return ranked <= 1 || isnan(then.low + now.low) ? "" : "held";
 }
 
-rbl_sheet *rbl_reproduction_sheet(const rbl_results *stored, const rbl_results *again,
-                                  uint32_t *failures) {
+rbl_dataset *rbl_reproduction_dataset(const rbl_results *stored, const rbl_results *again,
+                                      uint32_t *failures) {
     g_autoptr(GArray) pairs = rbl_pairs_of(stored, again);
     rbl_sheet *sheet = rbl_sheet_new("A as stored, and B run again", "");
     rbl_pair_add_columns(sheet);
     rbl_sheet_add_column(sheet, "time_ratio", RBL_NUMBER_COLUMN);
     rbl_sheet_add_column(sheet, "ranking", RBL_TEXT_COLUMN);
+    rbl_dataset *dataset = rbl_dataset_new(sheet);
+    dataset->lead = "A as stored, and B run again, for";
+    dataset->kind = "reproduction";
     uint32_t outcomes[RBL_OUTCOME_UNKNOWN + 1] = {0};
     uint32_t ranked = 0;
     uint32_t held = 0;
@@ -56,7 +59,7 @@ rbl_sheet *rbl_reproduction_sheet(const rbl_results *stored, const rbl_results *
         const guint count = rbl_results_group(stored, i)->rows->len;
         for (const rbl_pair *first = pair; pair < first + count; pair++) {
             const char *ranking = ranking_of(pair, first, count);
-            rbl_pair_add_cells(sheet, pair);
+            rbl_pair_add_cells(dataset, pair);
             rbl_sheet_add_number(sheet, time_of(pair, 1).value / time_of(pair, 0).value);
             rbl_sheet_add_text(sheet, ranking);
             outcomes[rbl_pair_outcome(pair)]++;
@@ -83,5 +86,5 @@ rbl_sheet *rbl_reproduction_sheet(const rbl_results *stored, const rbl_results *
                     ranked ? g_strdup_printf("The ranking held for %u of %u trials.", held, ranked)
                            : g_strdup("The ranking is not tested, since that takes ranked rivals, "
                                       "and two repeats a side on a machine that is not busy."));
-    return sheet;
+    return dataset;
 }

@@ -44,5 +44,10 @@ rbl_sheet *rbl_summary_sheet(const rbl_summary *summary);
 // How to read those sheets.
 extern const char RBL_SUMMARY_NOTE[];
 
-// CSV and JSON have one table of all families. The other formats have a sheet for each.
+// One table of these families. For people, `passed` says of how many, and a reference has no error.
+rbl_dataset *rbl_summary_dataset(rbl_summary *const *summaries, guint count, bool for_people);
+
+rbl_sheet *rbl_summary_printed_sheet(rbl_summary *summary);
+
+// CSV and JSON have one table of all families. Text and Markdown have a sheet for each.
 void rbl_summary_write(const rbl_results *results, rbl_table_format format, FILE *out);

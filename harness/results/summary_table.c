@@ -156,12 +156,17 @@ static void add_headings(rbl_sheet *sheet, const rbl_summary *summary) {
     }
 }
 
+static char *show_passes(const rbl_summary *summary, const rbl_entrant *entrant) {
+    return g_strdup_printf("%u/%u",
+                           summary->first->gives_verdicts ? entrant->passes : entrant->timed,
+                           entrant->entered - entrant->uninformative);
+}
+
 static void add_row(rbl_sheet *sheet, const rbl_summary *summary, const rbl_entrant *entrant) {
     const bool has_verdicts = summary->first->gives_verdicts;
     rbl_sheet_add_count(sheet, rbl_rank_cell(entrant->rank));
     rbl_sheet_add_text(sheet, entrant->name);
-    rbl_sheet_take(sheet, g_strdup_printf("%u/%u", has_verdicts ? entrant->passes : entrant->timed,
-                                          entrant->entered - entrant->uninformative));
+    rbl_sheet_take(sheet, show_passes(summary, entrant));
     rbl_sheet_take(sheet, show_speedup(summary, entrant));
     if (has_verdicts) {
         rbl_sheet_add_count(sheet, error_of(summary, entrant));
@@ -194,13 +199,19 @@ rbl_sheet *rbl_summary_sheet(const rbl_summary *summary) {
     return sheet;
 }
 
-static void add_data_row(rbl_sheet *sheet, const rbl_summary *summary, const rbl_entrant *entrant) {
+static void add_data_row(rbl_sheet *sheet, const rbl_summary *summary, const rbl_entrant *entrant,
+                         bool for_people) {
     const rbl_pooled speedup = rbl_summary_speedup(summary, entrant);
     rbl_sheet_add_text(sheet, summary->first->family);
     rbl_sheet_add_text(sheet, entrant->name);
     rbl_sheet_add_count(sheet, rbl_rank_cell(entrant->rank));
     rbl_sheet_add_count(sheet, entrant->entered);
-    rbl_sheet_add_count(sheet, entrant->passes);
+    if (for_people) {
+        rbl_sheet_take(sheet, summary->first->gives_verdicts ? show_passes(summary, entrant)
+                                                             : g_strdup(""));
+    } else {
+        rbl_sheet_add_count(sheet, entrant->passes);
+    }
     rbl_sheet_add_text(sheet, rbl_measure_name(summary->first->ranked_by));
     rbl_sheet_add_text(sheet, summary->baseline ? summary->baseline->name : "");
     rbl_sheet_add_number(sheet, speedup.estimate.value);
@@ -209,33 +220,117 @@ static void add_data_row(rbl_sheet *sheet, const rbl_summary *summary, const rbl
     rbl_sheet_add_number(sheet, speedup.estimate.coverage);
     rbl_sheet_add_count(sheet, (double)speedup.cases);
     rbl_sheet_add_text(sheet, summary->first->error_metric);
-    rbl_sheet_add_number(sheet, rbl_summary_worst_error(summary, entrant));
+    rbl_sheet_add_number(sheet, for_people ? error_of(summary, entrant)
+                                           : rbl_summary_worst_error(summary, entrant));
     rbl_sheet_add_text(sheet, summary->swept_key ? summary->swept_key : "");
     rbl_sheet_add_number(sheet, rbl_growth_exponent(summary->cases, entrant, summary->swept_key));
     rbl_sheet_add_count(sheet, basis_of(entrant, (rbl_basis){0}).busy > 0);
     rbl_sheet_add_text(sheet, REMARKS[remark_on(summary, entrant)]);
 }
 
-static void write_data(const GPtrArray *summaries, rbl_table_format format, FILE *out) {
-    g_autoptr(rbl_sheet) sheet = rbl_sheet_new("", "");
+static void add_family(rbl_dataset *dataset, const rbl_summary *summary, bool for_people) {
+    for (guint i = 0; i < entrant_count(summary); i++) {
+        const rbl_entrant *entrant = rbl_contest_entrant(&summary->contest, i);
+        const rbl_subject subject = {
+            .group = summary->first,
+            .row = entrant->any,
+            .title = summary->first->family,
+            .algorithm = entrant->name,
+            .status = entrant->timed > 0 ? NULL : rbl_verdict_name(entrant->any->verdict),
+            .cases = summary->cases->len,
+            .unranked = entrant->timed > 0 && entrant->rank == 0 && summary->first->gives_verdicts,
+            .busy = basis_of(entrant, (rbl_basis){0}).busy > 0,
+            .is_baseline = entrant == summary->baseline};
+        g_array_append_val(dataset->subjects, subject);
+        add_data_row(dataset->sheet, summary, entrant, for_people);
+        dataset->basis = basis_of(entrant, dataset->basis);
+    }
+    rbl_dataset_add_caveats(dataset, summary->first, summary->baseline != NULL);
+}
+
+// One family's error and growth can be named in their headings.
+static void describe_family(rbl_dataset *dataset, const rbl_summary *summary) {
+    g_auto(rbl_label) error = rbl_column_label(summary->first, summary->first->error_metric);
+    g_autofree char *caption = caption_of(summary);
+    dataset->about = rbl_dataset_printf(dataset, "%s", caption);
+    add_remarks(dataset->notes, summary);
+    if (*error.words) {
+        rbl_dataset_set_guide(
+            dataset, "worst_error",
+            (rbl_column_guide){.words = rbl_dataset_printf(dataset, "worst %s", error.words),
+                               .unit = rbl_dataset_printf(dataset, "%s", error.unit)});
+    }
+    if (summary->swept_key) {
+        g_auto(rbl_label) key = rbl_key_label(summary->first, summary->swept_key);
+        const char *explanation = rbl_dataset_printf(
+            dataset, "Time grows as the %s to the power of the growth exponent.", key.words);
+        rbl_dataset_set_guide(dataset, "growth_exponent",
+                              (rbl_column_guide){.explanation = explanation});
+    }
+}
+
+static void describe_families(rbl_dataset *dataset, rbl_summary *const *summaries, guint count) {
+    g_autoptr(GPtrArray) errors = rbl_names_new();
+    for (guint i = 0; i < count; i++) {
+        const rbl_group *first = summaries[i]->first;
+        g_autofree char *error = rbl_label_finish(rbl_column_label(first, first->error_metric));
+        if (*error) {
+            rbl_names_printf(errors, "%s in %s", error, first->family);
+        }
+    }
+    g_autofree char *list = rbl_names_join(errors, ", ");
+    dataset->about = "each scenario on its fewest threads";
+    rbl_dataset_set_guide(
+        dataset, "worst_error",
+        (rbl_column_guide){.explanation = rbl_dataset_printf(dataset, "The error is %s.", list)});
+}
+
+rbl_dataset *rbl_summary_dataset(rbl_summary *const *summaries, guint count, bool for_people) {
+    rbl_sheet *sheet = rbl_sheet_new("", "");
     rbl_sheet_add_columns(sheet,
                           "family,algorithm,rank,scenarios,passed,ranked_by,baseline,"
                           "speedup,speedup_low,speedup_high,speedup_coverage,speedup_scenarios,"
                           "error_metric,worst_error,growth_key,growth_exponent,busy,remark",
                           RBL_TEXT_COLUMN);
-    for (guint i = 0; i < summaries->len; i++) {
-        const rbl_summary *summary = summaries->pdata[i];
-        for (guint k = 0; k < entrant_count(summary); k++) {
-            add_data_row(sheet, summary, rbl_contest_entrant(&summary->contest, k));
-        }
+    rbl_dataset *dataset = rbl_dataset_new(sheet);
+    dataset->lead = "Summary of";
+    dataset->kind = "summary";
+    dataset->title_column = "family";
+    dataset->count_suffix = "_scenarios";
+    bool any_mean = false;
+    for (guint i = 0; i < count; i++) {
+        add_family(dataset, summaries[i], for_people);
+        any_mean = any_mean || summaries[i]->cases->len > 1;
     }
-    rbl_table_write_sheet(sheet, format, out);
+    rbl_dataset_explain_speedups(
+        dataset, any_mean ? "Each is a geometric mean over the scenarios, or over n of them." : "");
+    if (count == 1) {
+        describe_family(dataset, summaries[0]);
+    } else {
+        describe_families(dataset, summaries, count);
+    }
+    return dataset;
+}
+
+rbl_sheet *rbl_summary_printed_sheet(rbl_summary *summary) {
+    g_autoptr(rbl_dataset) dataset = rbl_summary_dataset(&summary, 1, true);
+    const bool has_verdicts = summary->first->gives_verdicts;
+    g_autoptr(GArray) choices = rbl_choices_new();
+    rbl_choices_add(choices, has_verdicts ? "rank" : "", RBL_COLUMN_OPTIONAL);
+    rbl_choices_add(choices, has_verdicts ? "algorithm,passed" : "algorithm,scenarios",
+                    RBL_COLUMN_REQUIRED);
+    rbl_choices_add(choices, summary->baseline ? "speedup" : "", RBL_COLUMN_REQUIRED);
+    rbl_choices_add(choices, has_verdicts ? "worst_error" : "", RBL_COLUMN_REQUIRED);
+    rbl_choices_add(choices, summary->swept_key ? "growth_exponent" : "", RBL_COLUMN_OPTIONAL);
+    return rbl_present(dataset, choices, RBL_IN_WORDS);
 }
 
 void rbl_summary_write(const rbl_results *results, rbl_table_format format, FILE *out) {
     g_autoptr(GPtrArray) summaries = rbl_summaries_of(results);
     if (rbl_table_is_data(format)) {
-        write_data(summaries, format, out);
+        g_autoptr(rbl_dataset) dataset =
+            rbl_summary_dataset((rbl_summary **)summaries->pdata, summaries->len, false);
+        rbl_table_write_sheet(dataset->sheet, format, out);
         return;
     }
     bool any_mean = false;

@@ -2,6 +2,8 @@
 
 #include "harness/results/table.h"
 
+#include "harness/results/ranking.h"
+
 #include <math.h>
 
 // The headings are added by the same code as the rows, so the two cannot drift apart.
@@ -103,10 +105,10 @@ static void put_row(const table_line *at, const rbl_group *group, const rbl_row 
     }
 }
 
-static GPtrArray *all_names(const rbl_results *results, bool of_stages) {
+static GPtrArray *all_names(rbl_trial_range range, bool of_stages) {
     GPtrArray *all = rbl_names_new();
-    for (guint i = 0; i < results->groups->len; i++) {
-        const rbl_group *group = rbl_results_group(results, i);
+    for (guint i = 0; i < range.count; i++) {
+        const rbl_group *group = &range.groups[i];
         g_auto(GStrv) metrics = g_strsplit(rbl_record_text(group->record, "metrics"), ",", -1);
         for (char **name = of_stages ? group->own.names : metrics; *name; name++) {
             rbl_names_add_once(all, *name);
@@ -115,18 +117,49 @@ static GPtrArray *all_names(const rbl_results *results, bool of_stages) {
     return all;
 }
 
-void rbl_table_write_full(const rbl_results *results, rbl_table_format format, FILE *out) {
-    g_autoptr(GPtrArray) metrics = all_names(results, false);
-    g_autoptr(GPtrArray) stages = all_names(results, true);
-    g_autoptr(rbl_sheet) sheet = rbl_sheet_new("", "");
+static rbl_subject subject_of(const rbl_group *group, const rbl_row *row) {
+    const bool timed = row->repeats > 0;
+    const bool unranked = timed && !row->acceptable && group->gives_verdicts;
+    const char *why_unranked = unranked ? row->unranked_because : NULL;
+    return (rbl_subject){.group = group,
+                         .row = row,
+                         .title = group->title,
+                         .algorithm = row->label,
+                         .threads = row->threads,
+                         .status = timed ? NULL : rbl_verdict_name(row->verdict),
+                         .reason = timed ? why_unranked : rbl_record_text(row->record, "reason"),
+                         .unranked = unranked,
+                         .approximate = !row->exact && group->gives_verdicts,
+                         .busy = row->busy,
+                         .unpaired = timed && group->baseline &&
+                                     !rbl_row_ratio(group->baseline, row, group->ranked_by).paired,
+                         .is_baseline = row == group->baseline};
+}
+
+rbl_dataset *rbl_trials_dataset(rbl_trial_range range) {
+    g_autoptr(GPtrArray) metrics = all_names(range, false);
+    g_autoptr(GPtrArray) stages = all_names(range, true);
+    rbl_sheet *sheet = rbl_sheet_new("", "");
     g_autoptr(rbl_record) nothing = rbl_record_new();
     put_row(&(table_line){.sheet = sheet, .is_header = true}, &(rbl_group){.params = ""},
             &(rbl_row){.record = nothing, .params = ""}, metrics, stages);
-    for (guint i = 0; i < results->groups->len; i++) {
-        const rbl_group *group = rbl_results_group(results, i);
-        for (guint k = 0; k < group->rows->len; k++) {
-            put_row(&(table_line){.sheet = sheet}, group, rbl_group_row(group, k), metrics, stages);
+    rbl_dataset *dataset = rbl_dataset_new(sheet);
+    dataset->reach = RBL_VARIABLES_TOO;
+    for (const rbl_group *group = range.groups; group < range.groups + range.count; group++) {
+        g_autoptr(GPtrArray) ranked = range.in_rank_order ? rbl_group_order(group) : NULL;
+        for (guint i = 0; i < group->rows->len; i++) {
+            const rbl_row *row = ranked ? ranked->pdata[i] : rbl_group_row(group, i);
+            if (range.threads == 0 || row->threads == range.threads) {
+                const rbl_subject subject = subject_of(group, row);
+                put_row(&(table_line){.sheet = sheet}, group, row, metrics, stages);
+                g_array_append_val(dataset->subjects, subject);
+                rbl_basis_add_row(&dataset->basis, row);
+            }
         }
+        rbl_dataset_add_caveats(dataset, group, group->baseline != NULL);
     }
-    rbl_table_write_sheet(sheet, format, out);
+    rbl_dataset_explain_speedups(dataset, "");
+    rbl_dataset_set_guide(dataset, "budget_ms",
+                          (rbl_column_guide){.words = "budget", .unit = "ms"});
+    return dataset;
 }

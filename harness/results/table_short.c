@@ -227,6 +227,32 @@ rbl_sheet *rbl_group_sheet(const rbl_group *group) {
     return sheet;
 }
 
+// A column of a page has room for little more than the time that ranks, its speed-up and the error.
+// The other columns follow in the order in which they are worth their room.
+rbl_sheet *rbl_group_printed_sheet(const rbl_group *group, int32_t threads) {
+    g_autoptr(rbl_dataset) dataset = rbl_trials_dataset(
+        (rbl_trial_range){.groups = group, .count = 1, .in_rank_order = true, .threads = threads});
+    g_autoptr(GArray) choices = rbl_choices_new();
+    rbl_choices_add(choices, group->gives_verdicts ? "rank" : "", RBL_COLUMN_OPTIONAL);
+    rbl_choices_add(choices, "algorithm", RBL_COLUMN_REQUIRED);
+    rbl_choices_add(choices, "threads", RBL_COLUMN_FOLDS);
+    rbl_choices_add(choices, rbl_measure_name(group->ranked_by), RBL_COLUMN_REQUIRED);
+    if (group->baseline && dataset->subjects->len > 1) {
+        rbl_choices_add(choices, "speedup", RBL_COLUMN_REQUIRED);
+    }
+    rbl_choices_add(choices, group->error_metric, RBL_COLUMN_FOLDS);
+    rbl_choices_add(choices, rbl_record_text(group->record, "error_beside"), RBL_COLUMN_FOLDS);
+    rbl_choices_add(choices, "step_max_ms,setup_ms,total_ms", RBL_COLUMN_OPTIONAL);
+    if (is_paced(group) || group->criteria->budget_ms > 0) {
+        rbl_choices_add(choices, rbl_measure_name(RBL_FRAMES_OVER_BUDGET),
+                        is_paced(group) ? RBL_COLUMN_OPTIONAL : RBL_COLUMN_REQUIRED);
+    }
+    rbl_choices_add(choices, rbl_record_text(group->record, "headline_metrics"),
+                    RBL_COLUMN_OPTIONAL | RBL_COLUMN_FOLDS);
+    rbl_choices_add(choices, rbl_measure_name(RBL_PEAK_MB), RBL_COLUMN_OPTIONAL);
+    return rbl_present(dataset, choices, RBL_IN_WORDS);
+}
+
 GPtrArray *rbl_table_notes(const rbl_results *results) {
     bool any_approximate = false;
     bool any_unpaired = false;

@@ -1,6 +1,6 @@
 #include "algorithms/core/random.h"
-#include "harness/results/findings.h"
 #include "harness/results/comparison.h"
+#include "harness/results/findings.h"
 #include "harness/results/table.h"
 #include "tests/harness/results/made_up.h"
 
@@ -51,8 +51,9 @@ static rbl_comparison compare_under(uint64_t seed, conditions first, conditions 
                                     double noise) {
     g_autoptr(rbl_results) a = make_up(2 * seed, first);
     g_autoptr(rbl_results) b = make_up(2 * seed + 1, second);
-    const rbl_comparison found = rbl_compare(a, b, (rbl_comparing){NULL, noise});
-    rbl_sheet_free(found.sheet);
+    g_autoptr(GArray) pairs = rbl_pairs_of(a, b);
+    const rbl_comparison found = rbl_compare(a, b, pairs, (rbl_comparing){.noise = noise});
+    rbl_dataset_free(found.table);
     return found;
 }
 
@@ -65,7 +66,7 @@ static void false_alarms_are_as_rare_as_promised(void **state) {
     (void)state;
     uint32_t alarms = 0;
     for (uint64_t seed = 0; seed < 400; seed++) {
-        alarms += compare(seed, 15, 1, 0).worst_ratio > 0;
+        alarms += compare(seed, 15, 1, 0).worst_change > 0;
     }
     assert_in_range(alarms, 1, 18);
 }
@@ -73,9 +74,9 @@ static void false_alarms_are_as_rare_as_promised(void **state) {
 static void a_slower_trial_is_caught_unless_it_is_within_the_noise(void **state) {
     (void)state;
     for (uint64_t seed = 0; seed < 20; seed++) {
-        assert_near(compare(seed, 9, 1.2, 0.05).worst_ratio, 1.2, 0.08);
-        assert_true(compare(seed, 9, 1.2, 0.25).worst_ratio == 0);
-        assert_true(compare(seed, 9, 0.5, 0.05).worst_ratio == 0);
+        assert_near(compare(seed, 9, 1.2, 0.05).worst_change, 0.2, 0.08);
+        assert_true(compare(seed, 9, 1.2, 0.25).worst_change == 0);
+        assert_true(compare(seed, 9, 0.5, 0.05).worst_change == 0);
     }
     assert_int_equal(compare(1, 5, 9, 0.05).repeats_needed, 6);
     assert_int_equal(compare(1, 6, 9, 0.05).repeats_needed, 0);
@@ -85,20 +86,20 @@ static void a_busy_machine_is_not_taken_for_a_change(void **state) {
     (void)state;
     static const struct {
         conditions first, second;
-        double worst_ratio;
+        double worst_change;
         uint32_t busy;
     } CASES[] = {{{15, 1}, {15, 1, .slowed = 15}, 0, ROWS},
                  {{15, 1}, {15, 1, .slowed = 8}, 0, 0},
-                 {{15, 1, .slowed = 8}, {15, 1.2}, 1.2, 0},
-                 {{15, 1, .slowed = 15}, {15, 1.2, .slowed = 15}, 1.2, 0},
-                 {{15, 1}, {15, 2, .slowed = 15}, 3.4, ROWS - 1},
+                 {{15, 1, .slowed = 8}, {15, 1.2}, 0.2, 0},
+                 {{15, 1, .slowed = 15}, {15, 1.2, .slowed = 15}, 0.2, 0},
+                 {{15, 1}, {15, 2, .slowed = 15}, 2.4, ROWS - 1},
                  {{15, 1}, {15, 1, .preempted = 15}, 0, ROWS},
                  {{15, 1, .preempted = 15}, {15, 1}, 0, ROWS},
-                 {{15, 1}, {15, 1.2, .preempted = 8}, 1.2, 0},
-                 {{15, 1}, {15, 2, .preempted = 15}, 4.4, ROWS - 1}};
+                 {{15, 1}, {15, 1.2, .preempted = 8}, 0.2, 0},
+                 {{15, 1}, {15, 2, .preempted = 15}, 3.4, ROWS - 1}};
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         const rbl_comparison found = compare_under(1, CASES[i].first, CASES[i].second, 0.05);
-        assert_near(found.worst_ratio, CASES[i].worst_ratio, 0.15);
+        assert_near(found.worst_change, CASES[i].worst_change, 0.15);
         assert_int_equal(found.busy, CASES[i].busy);
     }
 }
@@ -116,8 +117,8 @@ static void a_reversed_ranking_is_noticed_unless_the_machine_was_busy(void **sta
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         g_autoptr(rbl_results) again = make_up(2, CASES[i].again);
         uint32_t failures = 0;
-        g_autoptr(rbl_sheet) sheet = rbl_reproduction_sheet(stored, again, &failures);
-        assert_contains(sheet->notes->pdata[1], CASES[i].words);
+        g_autoptr(rbl_dataset) table = rbl_reproduction_dataset(stored, again, &failures);
+        assert_contains(table->sheet->notes->pdata[1], CASES[i].words);
     }
 }
 

@@ -77,7 +77,7 @@ static void only_a_library_that_the_trial_uses_explains_another_outcome(void **s
             fail_msg("case %zu is '%s'", i, outcome_of(stored, again));
         }
         uint32_t failures = 0;
-        rbl_sheet_free(rbl_reproduction_sheet(stored, again, &failures));
+        rbl_dataset_free(rbl_reproduction_dataset(stored, again, &failures));
         assert_int_equal(failures, strcmp(CASES[i].outcome, "different") == 0);
     }
 }
@@ -90,12 +90,14 @@ static void such_outcomes_have_a_count_of_their_own(void **state) {
 
     g_autoptr(rbl_results) again = make_up(PEER, "2", ARM, STORED);
     uint32_t failures = 0;
-    g_autoptr(rbl_sheet) reproduced = rbl_reproduction_sheet(stored, again, &failures);
-    assert_contains(reproduced->notes->pdata[0], "0 bit-identical, 0 different,");
-    assert_contains(reproduced->notes->pdata[0], "1 different through an outside library");
-    g_autoptr(rbl_sheet) compared = rbl_compare(stored, again, (rbl_comparing){NULL, 0.05}).sheet;
-    assert_contains(compared->notes->pdata[0], "Changed outcomes: 0.");
-    assert_contains(compared->notes->pdata[1], "through an outside library: 1.");
+    g_autoptr(rbl_dataset) reproduced = rbl_reproduction_dataset(stored, again, &failures);
+    assert_contains(reproduced->sheet->notes->pdata[0], "0 bit-identical, 0 different,");
+    assert_contains(reproduced->sheet->notes->pdata[0], "1 different through an outside library");
+    g_autoptr(GArray) pairs = rbl_pairs_of(stored, again);
+    g_autoptr(rbl_dataset) compared =
+        rbl_compare(stored, again, pairs, (rbl_comparing){.noise = 0.05}).table;
+    assert_contains(compared->sheet->notes->pdata[0], "Changed outcomes: 0.");
+    assert_contains(compared->sheet->notes->pdata[1], "through an outside library: 1.");
 }
 
 static void assert_version_counts(subject what, const char *library) {
