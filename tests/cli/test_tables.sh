@@ -162,7 +162,7 @@ test_latex_fits_a_two_column_article() {
 }
 
 test_compare_judges_a_metric_by_its_values() {
-    local wall=(stress/wall -r 1 "${QUICKLY[@]}")
+    local wall=(stress/portal -r 1 "${QUICKLY[@]}")
     exits 0 rubble run "${wall[@]}" -a impulse -o a
     exits 0 rubble compare a a --column force_error --fail-if-worse 0 -f json
     same "$(jq -c '.[0] | [.a == .b, .ratio, .p_adjusted, .verdict]' out)" '[true,1,null,"same"]'
