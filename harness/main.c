@@ -9,9 +9,10 @@
 #include <sys/resource.h>
 
 static const rbl_command *const COMMANDS[] = {
-    &rbl_list_command,      &rbl_run_command,    &rbl_table_command,  &rbl_plot_command,
-    &rbl_render_command,    &rbl_export_command, &rbl_report_command, &rbl_compare_command,
-    &rbl_reproduce_command, &rbl_merge_command,  &rbl_slurm_command,  &rbl_new_command,
+    &rbl_list_command,    &rbl_run_command,       &rbl_table_command,   &rbl_plot_command,
+    &rbl_render_command,  &rbl_export_command,    &rbl_figures_command, &rbl_report_command,
+    &rbl_compare_command, &rbl_reproduce_command, &rbl_merge_command,   &rbl_slurm_command,
+    &rbl_new_command,
 };
 
 static void print_help(FILE *out) {
@@ -20,10 +21,10 @@ static void print_help(FILE *out) {
           out);
     for (size_t i = 0; i < RBL_COUNT(COMMANDS); i++) {
         g_autofree char *form = g_strconcat(COMMANDS[i]->name, " ", COMMANDS[i]->operands, NULL);
-        fprintf(out, "  %-16s %s\n", form, COMMANDS[i]->summary);
+        fprintf(out, "  %-18s %s\n", form, COMMANDS[i]->summary);
     }
-    fputs("\n  -h, --help       show this help; after a command, show that command's\n"
-          "  -V, --version    show the version and how it was built\n\n"
+    fputs("\n  -h, --help         show this help; after a command, show that command's\n"
+          "  -V, --version      show the version and how it was built\n\n"
           "Start with 'rubble run quick'. The exit status is 0 for success, 1 if a trial failed or "
           "a\n"
           "file could not be written, and 2 for bad usage or input.\n",

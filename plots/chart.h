@@ -88,6 +88,7 @@ typedef struct {
     GArray *series;        // of rbl_series
     GArray *guides;        // of rbl_guide
     GPtrArray *categories; // their names
+    bool names_each_bar;   // each series is one bar in a category of its own, so there is no legend
 } rbl_chart;
 
 // The chart owns all of its strings and arrays. It copies `title` and `subtitle`.

@@ -117,7 +117,8 @@ static rbl_axis_plan choose_map(const rbl_chart_axis *axis, extent *span) {
         }
         return (rbl_axis_plan){.map = RBL_LINEAR_MAP};
     }
-    if (span->least < axis->floor && span->most > axis->floor && !axis->min.given) {
+    if (axis->floor > 0 && span->least < axis->floor && span->most > axis->floor &&
+        !axis->min.given) {
         span->least = axis->floor;
         return (rbl_axis_plan){.map = RBL_LOG_MAP, .floor = axis->floor};
     }

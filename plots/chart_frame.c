@@ -10,7 +10,7 @@ static const double TALLEST_PAGE = 60 * 72;
 
 // These are in font sizes.
 static const double TICK_GAP = 1.3;    // from the y axis to the ends of its labels
-static const double TICK_ROW = 2.0;    // under the x axis, for its labels
+static const double TICK_ROW = 2.15;   // under the x axis, for its labels
 static const double LEAST_AREA = 5;    // each way
 static const double MOST_UPRIGHT = 14; // the length of a rotated category's name
 
@@ -418,10 +418,13 @@ void rbl_chart_frame_clear(rbl_chart_frame *frame) {
 // Points
 // --------------------------------------------------------------------------------------------
 
-double rbl_bar_width(const rbl_chart *chart) { return 0.8 / MAX(chart->series->len, 2); }
+double rbl_bar_width(const rbl_chart *chart) {
+    return chart->names_each_bar ? 0.75 : 0.8 / MAX(chart->series->len, 2);
+}
 
 double rbl_bar_offset(const rbl_chart *chart, guint series) {
-    return (series + 0.5 - chart->series->len / 2.0) * rbl_bar_width(chart);
+    return chart->names_each_bar ? 0
+                                 : (series + 0.5 - chart->series->len / 2.0) * rbl_bar_width(chart);
 }
 
 GArray *rbl_chart_spots(const rbl_chart *chart, const rbl_chart_frame *frame) {

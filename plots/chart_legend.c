@@ -11,7 +11,8 @@ static GPtrArray *entries_of(const rbl_chart *chart) {
         g_ptr_array_add(entries, g_strdup("p99"));
         g_ptr_array_add(entries, g_strdup("median"));
     }
-    const bool names_series = chart->kind != RBL_CHART_RANKING && chart->kind != RBL_CHART_HEAT_MAP;
+    const bool names_series = chart->kind != RBL_CHART_RANKING &&
+                              chart->kind != RBL_CHART_HEAT_MAP && !chart->names_each_bar;
     for (guint i = 0; names_series && i < chart->series->len; i++) {
         // A stack's legend runs from the top down, as its areas do.
         const guint index = chart->kind == RBL_CHART_STACK ? chart->series->len - 1 - i : i;

@@ -135,7 +135,7 @@ static bool try_points(rbl_axis_plan *plan, const GArray *points, rbl_tick_room 
 static bool try_multiples(rbl_axis_plan *plan, rbl_tick_rule rule, rbl_tick_room room) {
     static const double DIGITS[] = {1, 2, 5, 10, 20, 50, 100};
     const double wanted =
-        (plan->high - plan->low) / CLAMP(room.length / (3 * room.font_size), 4, 8);
+        (plan->high - plan->low) / CLAMP(room.length / (3 * room.font_size), 4, 6);
     const double unit = pow(10, floor(log10(wanted)));
     for (size_t i = 0; i < G_N_ELEMENTS(DIGITS); i++) {
         const double step = fmax(DIGITS[i] * unit, rule == RBL_TICKS_WHOLE ? 1 : 0);

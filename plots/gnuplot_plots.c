@@ -72,9 +72,7 @@ GString *rbl_gnuplot_data(const rbl_chart *chart) {
 static const guint COLOURS[] = {0x000000,      RBL_ORANGE, RBL_SKY_BLUE, RBL_GREEN, RBL_BLUE,
                                 RBL_VERMILION, RBL_PURPLE, 0x882255,     0x999933};
 static const guint GREYS[] = {0x000000, 0x888888, 0x484848};
-static const guint AREA_GREYS[] = {0x303030, 0xd8d8d8, 0x787878, 0xf4f4f4, 0x000000,
-                                   0xb8b8b8, 0x545454, 0x989898, 0xffffff};
-static const int MARKERS[] = {4, 5, 9, 13, 11, 7, 15, 8, 6, 12};
+static const int MARKERS[] = {4, 5, 9, 13, 11, 7, 12, 8, 6, 10};
 static const char *const DASHES[] = {"solid", "(7, 4)", "(1.5, 3)", "(8, 3, 1.5, 3)", "(3.5, 3.5)"};
 
 static const char *const GUIDE_STYLES[] = {"lc rgb \"#555555\" lw 0.9 dt (6, 5)",
@@ -83,14 +81,13 @@ static const char *const GUIDE_STYLES[] = {"lc rgb \"#555555\" lw 0.9 dt (6, 5)"
 
 static guint colour_of(const rbl_chart *chart, const rbl_chart_frame *frame, guint index) {
     const size_t style = rbl_series_at(chart, index)->style;
-    if (style == RBL_NEUTRAL_STYLE) {
-        return 0xc4c4c4;
-    }
     if (!frame->greyscale) {
-        return COLOURS[style % G_N_ELEMENTS(COLOURS)];
+        return style == RBL_NEUTRAL_STYLE ? 0xc4c4c4 : COLOURS[style % G_N_ELEMENTS(COLOURS)];
     }
-    return chart->kind == RBL_CHART_STACK ? AREA_GREYS[index % G_N_ELEMENTS(AREA_GREYS)]
-                                          : GREYS[style % G_N_ELEMENTS(GREYS)];
+    if (chart->kind == RBL_CHART_STACK) { // from dark at the bottom to light at the top
+        return 0x010101 * (0x20 + 0xd0 * index / MAX(chart->series->len - 1, 1));
+    }
+    return GREYS[style % G_N_ELEMENTS(GREYS)];
 }
 
 // Variants differ by their dashes or, where there is no line, by ever larger open markers. In grey,
@@ -105,8 +102,9 @@ static void put_style(GString *script, const rbl_chart *chart, const rbl_chart_f
     int marker = MARKERS[series->style % G_N_ELEMENTS(MARKERS)];
     double size = joined && chart->kind != RBL_CHART_LINES ? 0.8 : 1;
     if (open) {
-        marker &= ~1; // from 4 on, an even point type is the open form of the next one
-        size += 0.3 * (double)MIN(series->variant - 1, 4);
+        // From 4 on, an even point type is the open form of the next one.
+        size += 0.35 * (double)MIN(series->variant - (size_t)(marker % 2), 4);
+        marker &= ~1;
     }
     g_string_append_printf(
         script, "set style line %u lc rgb \"#%06x\" pt %d ps %.2f * marker lw 1.1 dt %s\n",
@@ -221,8 +219,10 @@ static void plot_bars(plot_command *out, gint32 index) {
     add_plot(out, index,
              "using ($1 + %.4f):(at_y($2))" Y_INTERVAL " with yerrorbars ls %d lw 0.7 notitle",
              offset, index + 1);
-    add_plot(out, index, "keyentry with points ls %d", index + 1);
-    name_plot(out);
+    if (!out->chart->names_each_bar) {
+        add_plot(out, index, "keyentry with points ls %d", index + 1);
+        name_plot(out);
+    }
 }
 
 // The darker a cell, the further it is from the best. Those of unranked trials are white.

@@ -47,7 +47,7 @@ static void put_terminal(GString *script, const rbl_chart_frame *frame, const ch
         "format eq \"svg\" ? points / 0.75 : points)\n"
         "if (format eq \"png\") {\n"
         "    set terminal pngcairo noenhanced font font(size) size width * 300, height * 300 "
-        "fontscale 3.125 linewidth 3.125 dashlength 1\n"
+        "fontscale 3.125 linewidth 3.125 dashlength 2.5\n"
         "    marker = 0.36 * size\n}\n"
         "if (format eq \"svg\") {\n"
         "    set terminal svg noenhanced font font(size) size width * 96, height * 96 "
@@ -119,7 +119,7 @@ static void put_area(GString *script, const rbl_chart *chart, const rbl_chart_fr
                     "set key Left reverse samplen 2.6  # each title says where its entry stands\n"
                     "set errorbars 0.6 dt solid\n"
                     "set clip two\n"
-                    "set pointintervalbox 0  # or gnuplot 6 blanks what is behind a marker\n");
+                    "set pointintervalbox 1e-6  # or gnuplot blanks what is behind a marker\n");
     put_axis(script, &frame->x, 'x');
     put_axis(script, &frame->y, 'y');
 }

@@ -36,6 +36,7 @@ const rbl_key RBL_SUITE_KEYS[] = {
     {RBL_KEY("figures", rbl_suite, figures)},
     {RBL_KEY("runs", rbl_suite, runs), .fields = RUN_KEYS, .required = true},
     {RBL_KEY("targets", rbl_suite, targets), .fields = TARGET_KEYS},
+    RBL_OUTPUT_LIST_KEYS(rbl_suite),
     {0},
 };
 
@@ -57,7 +58,7 @@ static bool check(const rbl_settings *settings, GError **error) {
                               record->place);
         }
     }
-    return true;
+    return rbl_output_list_check(&suite->list, error);
 }
 
 rbl_settings *rbl_suite_read(const rbl_yaml *yaml, GError **error) {

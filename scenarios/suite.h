@@ -1,8 +1,8 @@
 // A suite: one experiment, as a list of runs with their sweeps, figures and speed targets.
 #pragma once
 
+#include "scenarios/figure_file.h"
 #include "scenarios/readers/yaml_file.h"
-#include "scenarios/settings.h"
 
 // In these structs, whatever the file leaves out is zero or NULL.
 typedef struct {
@@ -11,6 +11,7 @@ typedef struct {
     const GArray *threads, *figures; // of rbl_word
     const GPtrArray *runs;           // bound to rbl_suite_run
     const GPtrArray *targets;        // bound to rbl_speed_target
+    rbl_output_list list;
 } rbl_suite;
 
 typedef struct {

@@ -40,6 +40,7 @@ test libcmocka-dev module cmocka
 test hdf5-tools command h5dump
 test jq command jq
 test poppler-utils command pdftotext
+latex texlive-latex-base command pdflatex
 paper texlive-latex-base command pdflatex
 paper texlive-latex-recommended tex booktabs.sty
 paper lmodern tex lmodern.sty

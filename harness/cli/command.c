@@ -45,16 +45,23 @@ static bool check_operands(const rbl_command *command, guint given, GError **err
                       command->name, command->operands);
 }
 
+rbl_arguments rbl_arguments_new(const rbl_command *command) {
+    rbl_arguments arguments = {.command = command, .operands = rbl_words_new()};
+    for (size_t i = 0; command->flags[i].name; i++) {
+        g_assert(i < RBL_MAX_FLAGS);
+        arguments.values[i] = rbl_words_new();
+    }
+    return arguments;
+}
+
 bool rbl_arguments_parse(rbl_arguments *arguments, const rbl_command *command, char **line,
                          GError **error) {
-    *arguments =
-        (rbl_arguments){.command = command, .whole_line = line, .operands = rbl_words_new()};
+    *arguments = rbl_arguments_new(command);
+    arguments->whole_line = line;
     struct option options[RBL_MAX_FLAGS + 2] = {{"help", no_argument, NULL, 'h'}};
     g_autoptr(GString) letters = g_string_new("-:h");
     for (size_t i = 0; command->flags[i].name; i++) {
         const rbl_flag *flag = &command->flags[i];
-        g_assert(i < RBL_MAX_FLAGS);
-        arguments->values[i] = rbl_words_new();
         options[i + 1] = (struct option){flag->name, flag->value ? required_argument : no_argument,
                                          NULL, FIRST_FLAG + (int)i};
         if (flag->letter) {

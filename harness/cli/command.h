@@ -42,8 +42,12 @@ struct rbl_command {
 };
 
 extern const rbl_command rbl_list_command, rbl_run_command, rbl_table_command, rbl_plot_command,
-    rbl_render_command, rbl_export_command, rbl_report_command, rbl_compare_command,
-    rbl_reproduce_command, rbl_merge_command, rbl_slurm_command, rbl_new_command;
+    rbl_render_command, rbl_figures_command, rbl_export_command, rbl_report_command,
+    rbl_compare_command, rbl_reproduce_command, rbl_merge_command, rbl_slurm_command,
+    rbl_new_command;
+
+// With no operands, and no flag given.
+rbl_arguments rbl_arguments_new(const rbl_command *command);
 
 // `line` is the whole command line, with the command's name second. Always clear `arguments`.
 bool rbl_arguments_parse(rbl_arguments *arguments, const rbl_command *command, char **line,

@@ -35,6 +35,16 @@ bool rbl_figure_job_read_output(rbl_figure_job *job, const rbl_arguments *argume
     return true;
 }
 
+char *rbl_usual_folder(const rbl_store *store, const char *subfolder) {
+    const char *folder = rbl_store_folder(store);
+    g_autofree char *beside = g_build_filename(folder, subfolder, NULL);
+    if (access(g_file_test(beside, G_FILE_TEST_EXISTS) ? beside : folder, W_OK) == 0) {
+        return g_steal_pointer(&beside);
+    }
+    rbl_warn("%s is read-only, so the files go to ./%s", folder, subfolder);
+    return g_strdup(subfolder);
+}
+
 bool rbl_figure_job_open(rbl_figure_job *job, const rbl_arguments *arguments, const char *subfolder,
                          GError **error) {
     job->store = rbl_store_read(rbl_operand(arguments, 0), error);
@@ -42,16 +52,8 @@ bool rbl_figure_job_open(rbl_figure_job *job, const rbl_arguments *arguments, co
     if (!job->results) {
         return false;
     }
-    const char *folder = rbl_store_folder(job->store);
-    g_autofree char *beside = g_build_filename(folder, subfolder, NULL);
-    const char *path = rbl_arguments_text(arguments, rbl_flag_named(arguments, "output"));
-    if (!path) {
-        const char *existing = g_file_test(beside, G_FILE_TEST_EXISTS) ? beside : folder;
-        path = access(existing, W_OK) == 0 ? beside : subfolder;
-    }
-    if (path == subfolder) {
-        rbl_warn("%s is read-only, so the files go to ./%s", folder, subfolder);
-    }
+    const char *given = rbl_arguments_text(arguments, rbl_flag_named(arguments, "output"));
+    g_autofree char *path = given ? g_strdup(given) : rbl_usual_folder(job->store, subfolder);
     job->output = job->file ? rbl_figure_folder_for_file(job->file, error)
                             : rbl_figure_folder_open(path, error);
     if (job->output) {

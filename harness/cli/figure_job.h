@@ -25,6 +25,9 @@ bool rbl_figure_job_read_output(rbl_figure_job *job, const rbl_arguments *argume
                                 const char *const *formats, rbl_figure_format *format,
                                 GError **error);
 
+// Returns DIR/`subfolder`, or with a warning ./`subfolder` if DIR is read-only.
+char *rbl_usual_folder(const rbl_store *store, const char *subfolder);
+
 // Loads the results, and makes the folder. Unless -o says otherwise, that is DIR/`subfolder`.
 bool rbl_figure_job_open(rbl_figure_job *job, const rbl_arguments *arguments, const char *subfolder,
                          GError **error);

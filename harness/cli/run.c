@@ -1,3 +1,4 @@
+#include "harness/cli/outputs.h"
 #include "harness/cli/request.h"
 #include "harness/cli/shared_flags.h"
 #include "harness/results/basis.h"
@@ -72,6 +73,23 @@ static void write_tables(const rbl_plan *plan, const rbl_results *results) {
     fflush(stdout);
 }
 
+typedef bool (*output_action)(const rbl_output_list *list, rbl_output_places places,
+                              GError **error);
+
+// Checks or makes the outputs that the suites list, from the results in `results`.
+static bool for_each_suite(const rbl_plan *plan, const char *results, output_action action,
+                           GError **error) {
+    g_autofree char *folder = g_build_filename(results, "figures", NULL);
+    bool ok = true;
+    for (guint i = 0; ok && i < plan->suites->len; i++) {
+        const rbl_settings *suite = plan->suites->pdata[i];
+        g_autofree char *base = g_path_get_dirname(suite->place);
+        ok = action(&((const rbl_suite *)suite->fields)->list,
+                    (rbl_output_places){.results = results, .base = base, .folder = folder}, error);
+    }
+    return ok;
+}
+
 static void present(const rbl_plan *plan, const rbl_store *store, const rbl_criteria *criteria,
                     bool with_figures, GError **error) {
     g_autoptr(rbl_results) results = rbl_results_load(store, criteria, error);
@@ -79,8 +97,10 @@ static void present(const rbl_plan *plan, const rbl_store *store, const rbl_crit
         return;
     }
     write_tables(plan, results);
-    if (with_figures && plan->figures) {
-        draw_figures(results, plan, error);
+
+    // A shard lacks most of what a suite's outputs show.
+    if (with_figures && (!plan->figures || draw_figures(results, plan, error)) && !results->gap) {
+        for_each_suite(plan, rbl_store_folder(store), rbl_outputs_make, error);
     }
     const rbl_basis basis = rbl_results_basis(results);
     if (basis.busy > 0) {
@@ -111,7 +131,8 @@ static int execute(const rbl_arguments *arguments, GError **error) {
         (share && !rbl_shard_parse(share, &shard, error)) ||
         !rbl_criteria_read(&criteria, arguments, error) ||
         !rbl_experiment_read(&experiment, arguments, error) ||
-        !check_criteria(&criteria, experiment.plan, error)) {
+        !check_criteria(&criteria, experiment.plan, error) ||
+        !for_each_suite(experiment.plan, "results", rbl_outputs_check, error)) {
         return 0;
     }
     rbl_plan *plan = experiment.plan;

@@ -175,16 +175,14 @@ rbl_chart *rbl_heat_map(const rbl_summary *summary, const char *column) {
 
     // The label explains the cells, since a chart may be printed without its title.
     g_auto(rbl_label) label = rbl_column_label(summary->first, column);
-    g_autofree char *standard =
-        baseline ? g_strconcat("that of ", baseline, NULL)
-                 : g_strdup(any.unranked ? "the best that is ranked" : "the best");
+    const char *best = any.unranked ? "the best ranked" : "the best";
     GString *text = g_string_new(NULL);
-    const bool inverted = higher_is_better(summary, column);
-    g_string_printf(text, "%s over %s", inverted ? standard : label.words,
-                    inverted ? label.words : standard);
-    g_string_append(text, chart->categories->len < summary->cases->len
-                              ? ", as a geometric mean over seeds"
-                              : "");
+    g_string_printf(text,
+                    higher_is_better(summary, column) ? "%s, as the factor short of %s%s"
+                                                      : "%s, as a multiple of %s%s",
+                    label.words, baseline ? baseline : best, baseline ? "'s" : "");
+    g_string_append(
+        text, chart->categories->len < summary->cases->len ? " (geometric mean over seeds)" : "");
     g_string_append(text, summary->first->gives_verdicts ? "" : "; accuracy is not judged");
     g_string_append(text, any.unranked ? "; in brackets: unranked" : "");
     g_string_append(text, any.failed ? "; ×: failed" : "");
@@ -251,9 +249,10 @@ rbl_chart *rbl_performance_profile(const rbl_summary *summary, const char *colum
                              rbl_point_at(points, points->len - 1)->y);
     }
     g_auto(rbl_label) label = rbl_column_label(summary->first, column);
-    chart->x = (rbl_chart_axis){.label = g_strdup_printf("factor from the best %s", label.words),
-                                .scale = RBL_SCALE_LOG};
-    chart->y = (rbl_chart_axis){.label = g_strdup("scenarios within it (%)"),
+    chart->x =
+        (rbl_chart_axis){.label = g_strdup_printf("%s, as a factor from the best", label.words),
+                         .scale = RBL_SCALE_LOG};
+    chart->y = (rbl_chart_axis){.label = g_strdup("scenarios within (%)"),
                                 .scale = RBL_SCALE_LINEAR,
                                 .max = {.given = true, .value = 105}};
     return chart;

@@ -10,18 +10,35 @@ static double slowest_step(const rbl_group *group) {
 }
 
 // An idle step takes as long as reading the clock does, and would stretch the axis over decades
-// that say nothing. So the axis ends two decades under the least of the worst steps, and no lower
-// than a microsecond unless the worst steps are that short themselves.
-static rbl_chart_axis step_axis(const rbl_group *group) {
+// that say nothing. If there are such steps, the axis ends at the power of ten under nearly all the
+// others, and under every trial's worst. Returns 0 if there are none.
+static double idle_floor(const rbl_group *group) {
+    static const double IDLE_MS = 0.001;
+    g_autoptr(GArray) busy = RBL_NEW_LIST(double);
     double least_worst = INFINITY;
+    bool any_idle = false;
     for (guint i = 0; i < group->rows->len; i++) {
-        least_worst = fmin(least_worst, rbl_group_row(group, i)->estimates[RBL_STEP_MAX_MS].value);
+        const rbl_row *row = rbl_group_row(group, i);
+        least_worst = fmin(least_worst, row->estimates[RBL_STEP_MAX_MS].value);
+        for (size_t k = 0; k < row->repeats * row->steps; k++) {
+            if (row->step_ms[k] < IDLE_MS) {
+                any_idle = true;
+            } else if (k < row->steps) {
+                g_array_append_vals(busy, &row->step_ms[k], 1);
+            }
+        }
     }
-    const double decade = pow(10, floor(log10(least_worst)));
-    return (rbl_chart_axis){.label = g_strdup("step time (ms)"),
-                            .scale = RBL_SCALE_LOG,
-                            .floor = isfinite(decade) ? fmax(decade / 100, fmin(0.001, decade / 10))
-                                                      : 0};
+    if (!any_idle || busy->len == 0) {
+        return 0;
+    }
+    double *times = &g_array_index(busy, double, 0);
+    rbl_sort_values(times, busy->len);
+    return pow(10, floor(log10(fmin(times[busy->len / 20], least_worst / 2))));
+}
+
+static rbl_chart_axis step_axis(const rbl_group *group) {
+    return (rbl_chart_axis){
+        .label = g_strdup("step time (ms)"), .scale = RBL_SCALE_LOG, .floor = idle_floor(group)};
 }
 
 // Each row has those measures, and the first has its interval. The ranked trials come first.

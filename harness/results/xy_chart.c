@@ -218,6 +218,19 @@ static void finish_series(const rbl_chart *chart) {
     }
 }
 
+// If there is only one group of bars, each has its name under it.
+static void name_each_bar(rbl_chart *chart) {
+    chart->names_each_bar = true;
+    g_ptr_array_set_size(chart->categories, 0);
+    for (guint i = 0; i < chart->series->len; i++) {
+        const rbl_series *series = rbl_series_at(chart, i);
+        g_ptr_array_add(chart->categories, g_strconcat(series->name, series->note, NULL));
+        for (guint k = 0; k < series->points->len; k++) {
+            g_array_index(series->points, rbl_chart_point, k).x = rbl_exactly(i);
+        }
+    }
+}
+
 static rbl_label label_of(const builder *in, const char *column) {
     rbl_label label = rbl_column_label(case_at(in, 0), column);
     if (strcmp(column, "speedup") != 0) {
@@ -290,5 +303,8 @@ rbl_chart *rbl_xy_chart(const GPtrArray *cases, rbl_xy plot) {
     label_axes(&in);
     add_points(&in);
     finish_series(in.chart);
+    if (in.chart->categories->len == 1 && !plot.x) {
+        name_each_bar(in.chart);
+    }
     return in.chart;
 }

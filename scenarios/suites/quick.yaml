@@ -2,13 +2,13 @@ description: Every family and every kind of chart, on small problems.
 repeats: 5
 runs:
   - scenario: voxel/city
-    set: {size: [64, 128], steps: 40}
+    set: {size: [32, 64, 128], steps: 40}
   - scenario: voxel/noise
     set: {size: 64}
   - scenario: voxel/bridge
     set: {size: 96, bounded-box.margin: [4, 16, 32]}
   - scenario: voronoi/impact
-    set: {sites.count: [200, 1000]}
+    set: {sites.count: [100, 300, 1000]}
   - scenario: voronoi/glass-pane
     threads: 1
   - scenario: voronoi/statue
@@ -20,7 +20,7 @@ runs:
     threads: 1
   - scenario: stress/tower
     algorithms: [cholmod, jacobi-cg, multigrid]
-    set: {width: [4, 8], steps: 1}
+    set: {width: [4, 6, 8], steps: 1}
   - scenario: cluster/building
     threads: 1
     set: {leaves: 2000, levels: 20x10}

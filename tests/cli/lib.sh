@@ -75,6 +75,12 @@ run_example() {
 # usage: blocks_of LANGUAGE FILE. Prints a page's code blocks of that kind.
 blocks_of() { awk -v start='```'"$1" '/^```/ { copying = $0 == start; next } copying' "$2"; }
 
+# usage: smallest_font FILE.pdf. Prints the size of its smallest text, to a third of a point.
+smallest_font() {
+    pdftohtml -xml -i -zoom 3 -stdout "$1" | sed -n 's/.*<fontspec .* size="\([0-9]*\)".*/\1/p' |
+        sort -n | awk 'NR == 1 { print $1 / 3 }'
+}
+
 # A name that a shell, a browser, LaTeX and a spreadsheet would each like to run.
 # shellcheck disable=SC2016,SC2034
 HOSTILE='=<script>alert(1)</script> $(touch owned) `touch owned` a_b 5% \input{x} "q" '"'s'"

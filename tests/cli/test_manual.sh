@@ -32,6 +32,36 @@ test_the_tutorial() {
     ls results/first/report.html results/joined/results.h5 results/big/submit.sh
 }
 
+test_the_tutorials_figures_fit_a_paper() {
+    command -v pdflatex >/dev/null || skip "pdflatex is not installed"
+    blocks_of sh "$TOP/docs/tutorial.md" | grep -E -- '-o (results/first|paper/)' >commands.sh
+    PATH=$BUILD:$PATH exits 0 bash -e commands.sh
+    cd paper
+    blocks_of latex "$TOP/docs/tutorial.md" >paper.tex
+    for _ in 1 2; do exits 0 pdflatex -interaction=nonstopmode -halt-on-error paper.tex; done
+    lacks paper.log Overfull
+    lacks paper.log undefined
+    pdftotext paper.pdf
+    holds paper.txt "size (voxels)"
+    holds paper.txt "Table 1:"
+    lacks paper.txt "Worst step against"
+    same "$(smallest_font paper.pdf | awk '{ print ($1 >= 7) }')" 1
+
+    # The measure can fail: a chart for the screen is too small in a column.
+    rubble plot ../results/first --x size -o growth.pdf
+    sed -i 's/{growth.pdf}/[width=\\columnwidth]&/' paper.tex
+    exits 0 pdflatex -interaction=nonstopmode -halt-on-error paper.tex
+    same "$(smallest_font paper.pdf | awk '{ print ($1 < 4) }')" 1
+}
+
+test_the_figure_file() {
+    run_page "$TOP/docs/figures.md"
+    blocks_of yaml "$TOP/docs/figures.md" >paper.yaml
+    exits 0 rubble figures paper.yaml
+    same "$(cd results/demo/figures && ls growth.pdf overview.pdf city.png tables/times.tex | wc -l)" 4
+    holds results/demo/figures/tables/times.tex "The worst hit on the city."
+}
+
 test_the_programs() {
     local page
     for page in voronoi stress cluster crumple audio library; do
