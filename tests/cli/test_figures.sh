@@ -14,7 +14,7 @@ test_figures_come_from_a_read_only_copy() {
     chmod -R a-w copy
     for format in png svg pdf; do
         exits 0 as_ordinary_user "$BUILD/rubble" plot copy --format $format
-        for kind in 32-time 32-steps 32-threads 32-error growth-size; do
+        for kind in 32-time 32-steps 32-threads overview growth-size; do
             grep -q "^figures/.*-$kind.$format$" out
         done
     done
@@ -58,7 +58,7 @@ test_a_hostile_name_stays_text_everywhere() {
     holds printed 'x\_1\textasciicircum{}2 \&amp; 5\% \$(id)\textbar{}'
 
     rubble plot r --format pdf >files
-    same "$(wc -l <files)" 9
+    same "$(wc -l <files)" 8
     rubble render r --format pdf >>files
     while read -r file; do
         pdftotext -raw "$file" - | tr -d ' \n' >text

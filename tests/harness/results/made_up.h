@@ -11,7 +11,8 @@ static inline rbl_role made_up_role(const rbl_record *scenario, const rbl_record
 }
 
 const rbl_family *const *rbl_families(void) { // NOLINT(misc-definitions-in-headers): a test's own
-    static const rbl_schema SCHEMA = {"toy"};
+    static const rbl_key KEYS[] = {{.name = "seed"}, {.name = "size", .unit = "m2"}, {0}};
+    static const rbl_schema SCHEMA = {"toy", KEYS};
     static const rbl_metric METRICS[] = {{"error", "m", "", RBL_ONCE, RBL_LOWER_IS_BETTER, true},
                                          {"hit", "share", "", .headline = true, .yes_or_no = true},
                                          {"count", "things", "", .headline = true}};
