@@ -83,7 +83,7 @@ static guint add_reasons(GPtrArray *notes, const rbl_dataset *dataset, bool unra
         g_autofree char *reason = in_words ? reason_in_words(subject) : g_strdup(subject->reason);
         rbl_names_printf(notes, "%s%s%s: %s%s.", unranked && in_words ? "† " : "", name,
                          unranked ? " is not ranked" : "",
-                         each->others_differ ? "in its first such row, " : "", reason);
+                         each->others_differ ? "for example, " : "", reason);
     }
     return found->len;
 }

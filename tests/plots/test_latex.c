@@ -29,7 +29,7 @@ static void numbers_share_their_precision_and_their_point(void **state) {
                  {{1, 12345, -7}, "1[]12\u2009345[]−7[]"},
                  {{0.00123, 456.78, 9.9999}, "0.00123[]457[.00000]10.0[0000]"},
                  {{1.23e-9, 0.5, 0}, "1.2e−9[0]0.500[e−]0[.000e−]"},
-                 {{2.5, NAN, 3.25}, "2.50[]–[]3.25[]"}};
+                 {{2.5, NAN, 3.25}, "2.50[]–[.00]3.25[]"}};
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         g_autofree char *cells = set_numbers(CASES[i].numbers, 3);
         assert_string_equal(cells, CASES[i].cells);
