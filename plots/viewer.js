@@ -20,8 +20,8 @@ var RubbleViewer = (function () {
     .rv-bar button, .rv-bar select { font: inherit; color: inherit; background: #fff; min-height: 34px;
               margin: 0; padding: 0 10px; border: 1px solid #aab; border-radius: 4px; cursor: pointer; }
     .rv-bar .rv-play { min-width: 64px; }
-    .rv-bar input { flex: 1 1 120px; min-width: 0; height: 34px; margin: 0; }
-    .rv-time { min-width: 6.8em; font-variant-numeric: tabular-nums; }
+    .rv-bar input { flex: 1 1 90px; min-width: 0; height: 34px; margin: 0; }
+    .rv-time { min-width: 3.8em; font-variant-numeric: tabular-nums; }
     .rv-stage { position: relative; display: grid; gap: 8px; padding: 4px; }
     .rv-stage canvas { position: absolute; inset: 0; width: 100%; height: 100%; pointer-events: none; }
     .rv-panel { position: relative; z-index: 1; display: flex; flex-direction: column; min-width: 0;
@@ -303,6 +303,7 @@ var RubbleViewer = (function () {
       }
       listen("pointerdown", (event) => {
         lastX = event.pointerType === "touch" && event.isPrimary ? event.clientX : null;
+        controls.zoomSpeed = event.pointerType === "touch" ? 1 : 2; // a pinch must follow the fingers
       });
       listen("pointermove", (event) => {
         if (lastX === null || event.pointerType !== "touch") return;
@@ -397,6 +398,9 @@ var RubbleViewer = (function () {
       this.slider.setAttribute("aria-label", "Time");
       this.label = add(bar, "span", {className: "rv-time"});
 
+      // The label keeps room for its longest text, so that the slider does not move under a finger.
+      if (!this.about.unit) this.label.style.minWidth = `${0.9 * captions[lastStep].label.length}ch`;
+
       // The still pictures are the steps after the last.
       const stills = captions.filter((caption) => caption.step > lastStep);
       this.menu = add(bar, "select", {hidden: stills.length === 0,
@@ -406,7 +410,8 @@ var RubbleViewer = (function () {
         add(this.menu, "option", {value: still.step, textContent: still.label.replace(/-/g, " ")});
       }
       add(this.menu, "option", {value: 0, textContent: "step by step"});
-      add(bar, "button", {type: "button", textContent: "Reset view", onclick: () => this.orbit.reset()});
+      add(bar, "button", {type: "button", textContent: "Reset", title: "Reset the camera",
+                          onclick: () => this.orbit.reset()});
     }
 
     seek(time) {
@@ -464,10 +469,12 @@ var RubbleViewer = (function () {
     // Panels fill their rows evenly, and two rows of them fit in the window if they can.
     layOut(shown) {
       const width = this.stage.clientWidth;
-      const rows = Math.ceil(shown.length / Math.max(Math.floor(width / 280), 1));
+      const shape = this.orbit.half.y / this.orbit.half.x;
+      const narrowest = shape < 0.45 ? 440 : 280;
+      const rows = Math.ceil(shown.length / Math.max(Math.floor(width / narrowest), 1));
       const columns = Math.ceil(shown.length / rows) || 1;
       this.stage.style.gridTemplateColumns = `repeat(${columns}, minmax(0, 1fr))`;
-      const wanted = width / columns * Math.max(this.orbit.half.y / this.orbit.half.x, 0.6);
+      const wanted = width / columns * Math.max(shape, 0.45);
       const most = Math.max(window.innerHeight * (rows > 1 ? 0.36 : 0.6), 200);
       for (const panel of shown) panel.view.style.height = `${Math.round(Math.min(wanted, most))}px`;
 
