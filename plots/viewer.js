@@ -396,6 +396,7 @@ var RubbleViewer = (function () {
       this.slider = add(bar, "input", {type: "range", min: 0, max: lastStep, step: 1,
                                        oninput: () => this.seek(this.slider.valueAsNumber)});
       this.slider.setAttribute("aria-label", "Time");
+      this.play.hidden = this.slider.hidden = this.about.playSeconds === 0; // one moment was stored
       this.label = add(bar, "span", {className: "rv-time"});
 
       // The label keeps room for its longest text, so that the slider does not move under a finger.
@@ -421,6 +422,7 @@ var RubbleViewer = (function () {
 
     setPlaying(playing) {
       const {lastStep} = this.about;
+      if (this.play.hidden) return;
       this.playing = playing && {at: performance.now(), from: this.time < lastStep ? this.time : 0};
       this.play.textContent = playing ? "Pause" : "Play";
       this.request();
@@ -429,7 +431,7 @@ var RubbleViewer = (function () {
     advance() {
       const {lastStep, playSeconds, unit} = this.about;
       const seconds = (performance.now() - this.playing.at) / 1000;
-      const time = Math.min(this.playing.from + lastStep * seconds / (playSeconds || 1), lastStep);
+      const time = Math.min(this.playing.from + lastStep * seconds / playSeconds, lastStep);
       this.setTime(unit ? time : Math.floor(time));
       if (time >= lastStep) this.setPlaying(false);
     }

@@ -223,6 +223,12 @@ bool rbl_demolition_animate(const rbl_moment *moment, rbl_animation *animation) 
     g_autoptr(rbl_scene) words = rbl_capture_scene_new(NULL);
     rbl_demolition_legend(&snapshot, words->legend);
     const bool valid = add_pieces(&self) && rbl_demolition_animate_site(moment, animation, words);
+    if (tracks.owned && snapshot.keyframe_count > 1) {
+        g_string_append_printf(
+            words->caption,
+            " Only %u moments were stored, and the pieces go in straight lines between them.",
+            snapshot.keyframe_count);
+    }
     rbl_animation_add_caption(animation, 0, "", words);
     return valid;
 }
