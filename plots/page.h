@@ -1,21 +1,41 @@
-// Builds a self-contained HTML page. All text is escaped. A `tag` or an `id` is not, so it must
-// never come from the user.
+// Builds an HTML page that makes no request to any other host.
 #pragma once
 
 #include "plots/sheet.h"
 
-// `style` is the text of plots/page.css, and `script` is the text of plots/page.js.
-void rbl_page_begin(GString *page, const char *title, const char *style);
-void rbl_page_end(GString *page, const char *script);
+typedef struct {
+    const char *title;
+    const char *style, *script; // their text, which must not come from the user
+    const char *later_script;   // the text of one that `script` may add to the page; or NULL
+    bool has_files;             // it loads files that lie beside it
+} rbl_page_head;
 
-// `id` may be NULL.
-void rbl_page_add(GString *page, const char *tag, const char *id, const char *text);
-void rbl_page_add_link(GString *page, const char *id, const char *text);
-void rbl_page_add_list(GString *page, const GPtrArray *items);
+// The page's Content-Security-Policy lets no other script run.
+void rbl_page_begin(GString *page, const rbl_page_head *head);
+void rbl_page_end(GString *page);
 
-// Adds a sheet's caption, table and notes, but not its title.
-void rbl_page_add_sheet(GString *page, const rbl_sheet *sheet);
+// `format` is markup. Every argument is escaped, so it is safe as text or in a quoted attribute.
+void rbl_page_printf(GString *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-// Embeds an SVG chart, a PNG picture, a GIF film or an Ogg sound as a data URI. The file's
-// extension says which it is.
-bool rbl_page_embed(GString *page, const char *path, const char *caption, GError **error);
+// Adds a list of strings, unless it is empty.
+void rbl_page_add_list(GString *page, const char *class_name, const GPtrArray *items);
+
+// An algorithm's name as one word, by which the page's filter knows it. The caller frees it.
+char *rbl_page_token(const char *algorithm);
+
+// What a table's row has beside its cells. Any string may be NULL.
+typedef struct {
+    const char *algorithm; // the row is hidden if the reader filters this out
+    const char *remark;    // a line under its cells
+    const char *link;      // the id that its first key cell leads to
+    bool leads;            // it is marked as the best
+} rbl_page_row;
+
+// Adds a sheet's cells alone. `rows` has an element for each row, or is NULL.
+void rbl_page_add_table(GString *page, const rbl_sheet *sheet, const rbl_page_row *rows);
+
+// Returns a data URL. The caller frees it.
+char *rbl_page_data_url(const char *media_type, GBytes *content);
+
+// Compresses to the zlib format, which a browser's DecompressionStream calls "deflate".
+GBytes *rbl_page_deflate(GBytes *content);
