@@ -37,9 +37,8 @@ typedef struct rbl_meter rbl_meter;
 // With this too, the film plays in that many seconds, and a strip of it is drawn for print.
 #define RBL_FILM_SECONDS "film_seconds"
 
-// It may also choose that strip's steps.
-#define RBL_STRIP_STEPS "strip_steps"
-enum { RBL_STRIP_FRAMES = 5 };
+// Outcomes share a panel if their numbers agree to this fraction, and all else is the same.
+#define RBL_AGREEMENT 1e-4
 
 // One pass of one algorithm over one scenario, in a process of its own.
 typedef struct {
@@ -65,9 +64,26 @@ typedef struct {
     const rbl_record *outcome; // NULL for the problem as given
     size_t begin, end;
     double progress; // through a film, from 0 to 1; 1 in a still picture
-    bool film;
+    bool film;     // or a strip
+    bool in_strip; // the time stands above the panel, so its note and caption leave that out
     const char *subject; // one of the family's `pictures`, or NULL for the usual one
 } rbl_moment;
+
+typedef struct {
+    uint32_t step;
+    double change; // in what is drawn, since the keyframe before; in any unit
+} rbl_keyframe_change;
+
+// What happens in an outcome, from which a strip's moments are chosen.
+typedef struct {
+    GArray *keyframes; // of rbl_keyframe_change, by rising step
+    double step_seconds;
+
+    // Steps that a strip should show, or 0 for none. The next keyframe stands for each.
+    uint32_t onset;  // such as the first break
+    uint32_t climax; // such as the greatest impact
+    uint32_t pause;  // the end of a first phase, such as the wreck before its repair
+} rbl_timeline;
 
 typedef struct {
     const char *suffix; // ends the file's name, such as "-fallen.vox"
@@ -127,6 +143,15 @@ typedef struct {
     bool (*export_files)(const rbl_moment *moment, const char *format, GArray *files);
     const char *given_heading;   // of a picture's first panel; NULL for "as given"
     const char *const *pictures; // further subjects, of outcomes alone; NULL-terminated, or NULL
+
+    const char *chief_picture;   // the one of those that says most; NULL for the usual one
+
+    // Fills in the timeline of the moment's outcome. NULL if steps are not times.
+    bool (*timeline)(const rbl_moment *moment, rbl_timeline *timeline);
+
+    // Whether two outcomes of a problem differ only in numbers that are within RBL_AGREEMENT. NULL
+    // if only identical outcomes agree.
+    bool (*agree)(const rbl_moment *first, const rbl_moment *second);
 
     // Whether a problem has that one of `pictures`, or with NULL any at all. NULL if it always has.
     bool (*has_picture)(const rbl_record *problem, const char *subject);

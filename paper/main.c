@@ -74,7 +74,7 @@ int main(int argc, char **argv) {
     rbl_silence_warnings(); // most cases have no picture, on purpose
     if (output &&
         rbl_charts_draw(results, RBL_FIGURE_GROWTH | RBL_FIGURE_ERROR, RBL_PDF, output, &error) &&
-        rbl_outcomes_render(results, RBL_PDF, RBL_DEFAULT_VIEW, output, &error) &&
+        rbl_outcomes_render(results, RBL_RENDER_AS(RBL_PDF), output, &error) &&
         write_results(results, output, &error)) {
         return 0;
     }

@@ -1,19 +1,18 @@
 #include "plots/diagram.h"
 
+#include "plots/layout.h"
+
 #include <math.h>
 
-// Lengths in points. A plot's height depends on whether it is alone or one of two.
-enum { LEFT_MARGIN = 36, TICK = 2, LINE = 9, GAP = 7, SINGLE_HEIGHT = 130, PAIR_HEIGHT = 84 };
+// In points. The strokes of a plot whose longer side is less than FULL_SIZE are thinner.
+enum { TICK = 2, LABEL_GAP = 1, FULL_SIZE = 190 };
 
-static const rbl_text_style CENTRED = {.size = 7.5, .alignment = PANGO_ALIGN_CENTER};
-static const rbl_text_style RIGHT_ALIGNED = {.size = 7.5, .alignment = PANGO_ALIGN_RIGHT};
+// The height of a line of text, in units of its size.
+static const double LINE = 1.2;
 
-typedef struct {
-    double x, y, width, height;
-} rect;
-
-rbl_diagram *rbl_diagram_new(void) {
+rbl_diagram *rbl_diagram_new(bool greyscale) {
     rbl_diagram *diagram = g_new0(rbl_diagram, 1);
+    diagram->greyscale = greyscale;
     diagram->note = g_string_new(NULL);
     diagram->caption = "";
     diagram->legend = g_array_new(FALSE, FALSE, sizeof(rbl_legend_entry));
@@ -45,144 +44,215 @@ void rbl_plot_draw(rbl_plot *plot, const rbl_plot_point *points, uint32_t count,
     g_array_append_val(plot->strokes, style);
 }
 
-uint32_t rbl_ramp_colour(const rbl_legend_entry *ramp, double fraction) {
-    const double place = fmin(fmax(fraction, 0), 1) * (double)(ramp->colour_count - 1);
-    const size_t below = MIN((size_t)place, ramp->colour_count - 2);
-    uint32_t colour = 0;
-    for (uint32_t shift = 0; shift < 24; shift += 8) {
-        const double from = ramp->colours[below] >> shift & 0xff;
-        const double to = ramp->colours[below + 1] >> shift & 0xff;
-        colour |= (uint32_t)lround(from + (to - from) * (place - (double)below)) << shift;
+// Sizes -------------------------------------------------------------------------------------------
+
+// The axes' text is a little smaller than the rest, where it can be.
+static rbl_text_style axis_style(double font_size, PangoAlignment alignment) {
+    return (rbl_text_style){.size = fmax(0.85 * font_size, fmin(font_size, RBL_SMALLEST_FONT)),
+                            .alignment = alignment};
+}
+
+static double line_height(double font_size) {
+    return LINE * axis_style(font_size, PANGO_ALIGN_LEFT).size;
+}
+
+static size_t plot_count(const rbl_diagram *diagram) { return diagram->plots[1].y.label ? 2 : 1; }
+
+static char *tick_label(double value) {
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(digits, sizeof digits, "%g", fabs(value));
+    return g_strconcat(value < 0 ? "−" : "", digits, NULL);
+}
+
+// The densest ticks have the longest labels.
+static double widest_label(const rbl_plot_axis *axis, double font_size) {
+    const rbl_axis_ticks ticks = rbl_axis_choose_ticks(axis, 0);
+    g_autoptr(GString) labels = g_string_new(NULL);
+    for (size_t i = 0; i < ticks.count; i++) {
+        g_autofree char *label = tick_label(ticks.values[i]);
+        g_string_append_printf(labels, "%s ", label);
     }
-    return colour;
+    return rbl_widest_word(labels->str, axis_style(font_size, PANGO_ALIGN_LEFT));
 }
 
-static double fraction_of(const rbl_plot_axis *axis, double value) {
-    return axis->logarithmic ? log(value / axis->low) / log(axis->high / axis->low)
-                             : (value - axis->low) / (axis->high - axis->low);
-}
-
-// Returns the value of a tick, which may be past the axis's end. Ticks are at powers of ten on a
-// logarithmic axis, and otherwise at multiples of 2, 5 or 10 times a power of ten.
-static double tick_at(const rbl_plot_axis *axis, uint32_t index) {
-    if (axis->logarithmic) {
-        return pow(10, ceil(log10(axis->low)) + index);
+rbl_diagram_margins rbl_diagram_margins_of(const rbl_diagram *diagram, double font_size) {
+    const double overhang = widest_label(&diagram->x, font_size) / 2;
+    rbl_diagram_margins margins = {.left = overhang,
+                                   .right = overhang,
+                                   .top = line_height(font_size) / 2,
+                                   .bottom = TICK + LABEL_GAP + 2 * line_height(font_size)};
+    for (size_t i = 0; i < plot_count(diagram); i++) {
+        margins.left =
+            fmax(margins.left, TICK + LABEL_GAP + widest_label(&diagram->plots[i].y, font_size));
     }
-    const double least = (axis->high - axis->low) / 6.5;
-    const double power = pow(10, floor(log10(least)));
-    const double step = power * (least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
-    return (ceil(axis->low / step) + index) * step;
+    return margins;
 }
 
-static void draw_ticks(cairo_t *cairo, const rbl_plot_axis *axis, rect in, bool vertical,
-                       bool labelled) {
-    for (uint32_t i = 0; tick_at(axis, i) <= axis->high; i++) {
-        const double fraction = fraction_of(axis, tick_at(axis, i));
-        const double x = in.x + (vertical ? 0 : fraction * in.width);
-        const double y = in.y + in.height * (vertical ? 1 - fraction : 1);
-        cairo_move_to(cairo, x, y);
-        cairo_rel_line_to(cairo, vertical ? -TICK : 0, vertical ? 0 : TICK);
-        cairo_stroke(cairo);
-        char text[G_ASCII_DTOSTR_BUF_SIZE];
-        g_ascii_formatd(text, sizeof text, "%g", tick_at(axis, i));
-        if (vertical) {
-            rbl_draw_text(cairo, text, RIGHT_ALIGNED, x - 3 - LEFT_MARGIN, y - LINE / 2.0,
-                          LEFT_MARGIN);
-        } else if (labelled) {
-            rbl_draw_text(cairo, text, CENTRED, x - LEFT_MARGIN, y + TICK, 2 * LEFT_MARGIN);
-        }
-        cairo_new_path(cairo);
+double rbl_diagram_aspect(const rbl_diagram *diagram) {
+    const rbl_plot_axis *up = &diagram->plots[0].y;
+    if (diagram->to_scale) {
+        return (up->high - up->low) / (diagram->x.high - diagram->x.low);
+    }
+    return plot_count(diagram) == 1 ? 0.62 : 0.85;
+}
+
+rbl_canvas_size rbl_diagram_least_size(const rbl_diagram *diagram, double font_size,
+                                       uint32_t title_lines) {
+    const rbl_text_style style = axis_style(font_size, PANGO_ALIGN_LEFT);
+    const double line = line_height(font_size);
+    double each = 2.5 * line;
+    for (size_t i = 0; i < plot_count(diagram); i++) {
+        const char *title = diagram->plots[i].y.label;
+        const double length = title_lines > 1 ? rbl_widest_word(title, style)
+                                              : rbl_measure_text(title, style, INFINITY).width;
+        each = fmax(each, length + 1);
+    }
+    return (rbl_canvas_size){
+        .width = fmax(rbl_measure_text(diagram->x.label, style, INFINITY).width + 1,
+                      3 * widest_label(&diagram->x, font_size)),
+        .height = (each + line) * (double)plot_count(diagram) - line};
+}
+
+double rbl_diagram_titles_width(double font_size, uint32_t title_lines) {
+    return title_lines * line_height(font_size) + LABEL_GAP;
+}
+
+// The plots are a line apart, so that their ticks' labels cannot meet.
+static rbl_rect place_of_plot(const rbl_canvas *canvas, const rbl_diagram *diagram, rbl_rect all,
+                              size_t index) {
+    const double gap = line_height(canvas->font_size);
+    const double pitch = (all.height + gap) / (double)plot_count(diagram);
+    return (rbl_rect){
+        .x = all.x, .y = all.y + pitch * (double)index, .width = all.width, .height = pitch - gap};
+}
+
+// Drawing -----------------------------------------------------------------------------------------
+
+static void draw_tick(cairo_t *cairo, double x, double y, double dx, double dy) {
+    cairo_move_to(cairo, x, y);
+    cairo_rel_line_to(cairo, dx, dy);
+    cairo_stroke(cairo);
+}
+
+static void draw_x_ticks(const rbl_canvas *canvas, const rbl_plot_axis *axis, rbl_rect in,
+                         bool labelled) {
+    const rbl_text_style style = axis_style(canvas->font_size, PANGO_ALIGN_CENTER);
+    const double room = widest_label(axis, canvas->font_size) + style.size;
+    const rbl_axis_ticks ticks = rbl_axis_choose_ticks(axis, room / in.width);
+    for (size_t i = 0; i < ticks.count; i++) {
+        const double x = in.x + in.width * rbl_axis_fraction(axis, ticks.values[i]);
+        g_autofree char *label = tick_label(ticks.values[i]);
+        draw_tick(canvas->cairo, x, in.y + in.height, 0, TICK);
+        rbl_draw_text(canvas, labelled ? label : "", style, x - room,
+                      in.y + in.height + TICK + LABEL_GAP, 2 * room);
     }
 }
 
-static void draw_curve(cairo_t *cairo, const rbl_curve *curve, const rbl_plot_axis *axis, rect in) {
+static void draw_y_ticks(const rbl_canvas *canvas, const rbl_plot_axis *axis, rbl_rect in) {
+    const rbl_text_style style = axis_style(canvas->font_size, PANGO_ALIGN_RIGHT);
+    const double line = line_height(canvas->font_size);
+    const double room = widest_label(axis, canvas->font_size) + style.size;
+    const rbl_axis_ticks ticks = rbl_axis_choose_ticks(axis, 1.2 * line / in.height);
+    for (size_t i = 0; i < ticks.count; i++) {
+        const double y = in.y + in.height * (1 - rbl_axis_fraction(axis, ticks.values[i]));
+        g_autofree char *label = tick_label(ticks.values[i]);
+        draw_tick(canvas->cairo, in.x, y, -TICK, 0);
+        rbl_draw_text(canvas, label, style, in.x - TICK - LABEL_GAP - room, y - line / 2, room);
+    }
+}
+
+static void draw_curve(const rbl_canvas *canvas, const rbl_curve *curve, const rbl_plot_axis *axis,
+                       rbl_rect in) {
+    cairo_t *cairo = canvas->cairo;
     for (size_t i = 0; i < curve->count; i++) {
         if (isfinite(curve->values[i])) {
             cairo_line_to(cairo, in.x + in.width * (double)i / (double)MAX(curve->count - 1, 1),
-                          in.y + in.height * (1 - fraction_of(axis, curve->values[i])));
+                          in.y + in.height * (1 - rbl_axis_fraction(axis, curve->values[i])));
         } else {
             cairo_new_sub_path(cairo);
         }
     }
-    rbl_set_colour(cairo, curve->colour);
+    rbl_set_paint(canvas, curve->colour);
     cairo_set_line_width(cairo, curve->width);
-    cairo_set_line_join(cairo, CAIRO_LINE_JOIN_ROUND);
     cairo_stroke(cairo);
 }
 
 // A filled polygon is also outlined, which hides the seams that antialiasing would leave between it
-// and its neighbours. A single point is drawn as a line of zero length with round caps.
-static void draw_stroke(cairo_t *cairo, const rbl_plot *plot, const rbl_plot_axis *x,
-                        rbl_stroke stroke, rect in) {
-    static const double DASHES[] = {2.5, 2};
-    for (uint32_t i = 0; i < (stroke.count == 1 ? 2 : stroke.count); i++) {
-        const rbl_plot_point at =
-            g_array_index(plot->points, rbl_plot_point, stroke.first + i % stroke.count);
-        cairo_line_to(cairo, in.x + in.width * fmin(fmax(fraction_of(x, at.x), -10), 10),
-                      in.y + in.height * (1 - fmin(fmax(fraction_of(&plot->y, at.y), -10), 10)));
+// and its neighbours.
+static void draw_stroke(const rbl_canvas *canvas, const rbl_plot *plot, const rbl_plot_axis *x,
+                        rbl_stroke stroke, rbl_rect in) {
+    cairo_t *cairo = canvas->cairo;
+    const double scale = fmin(fmax(fmax(in.width, in.height) / FULL_SIZE, 0.6), 1);
+    const double dashes[] = {2.5 * scale, 2 * scale};
+    rbl_plot_point last = {0};
+    for (uint32_t i = 0; i < stroke.count; i++) {
+        const rbl_plot_point at = g_array_index(plot->points, rbl_plot_point, stroke.first + i);
+        last.x = in.x + in.width * fmin(fmax(rbl_axis_fraction(x, at.x), -10), 10);
+        last.y = in.y + in.height * (1 - fmin(fmax(rbl_axis_fraction(&plot->y, at.y), -10), 10));
+        cairo_line_to(cairo, last.x, last.y);
     }
-    rbl_set_colour(cairo, stroke.colour);
+    rbl_set_paint(canvas, stroke.colour);
+    cairo_set_dash(cairo, dashes, stroke.dashed ? 2 : 0, 0);
+    if (stroke.count == 1) {
+        rbl_draw_disc(canvas, last.x, last.y, scale * stroke.width, stroke.with_rim);
+        return;
+    }
     if (stroke.width == 0) {
         cairo_close_path(cairo);
         cairo_fill_preserve(cairo);
     }
-    cairo_set_line_width(cairo, stroke.width > 0 ? stroke.width : 0.25);
-    cairo_set_line_join(cairo, CAIRO_LINE_JOIN_ROUND);
+    cairo_set_line_width(cairo, fmax(scale * stroke.width, 0.25));
     cairo_set_line_cap(cairo, stroke.dashed ? CAIRO_LINE_CAP_BUTT : CAIRO_LINE_CAP_ROUND);
-    cairo_set_dash(cairo, DASHES, stroke.dashed ? 2 : 0, 0);
     cairo_stroke(cairo);
 }
 
-static void draw_content(cairo_t *cairo, const rbl_plot *plot, const rbl_plot_axis *x, rect in) {
+static void draw_content(const rbl_canvas *canvas, const rbl_plot *plot, const rbl_plot_axis *x,
+                         rbl_rect in) {
+    cairo_t *cairo = canvas->cairo;
     cairo_save(cairo);
-    cairo_new_path(cairo);
     cairo_rectangle(cairo, in.x, in.y, in.width, in.height);
     cairo_clip(cairo);
+    cairo_set_line_join(cairo, CAIRO_LINE_JOIN_ROUND);
     if (plot->image) {
-        rbl_draw_image(cairo, plot->image, in.x, in.y,
-                       in.width / cairo_image_surface_get_width(plot->image),
-                       in.height / cairo_image_surface_get_height(plot->image));
+        rbl_draw_image(canvas, plot->image, in);
     }
     for (size_t k = 0; k < RBL_MAX_CURVES; k++) {
-        draw_curve(cairo, &plot->curves[k], &plot->y, in);
+        draw_curve(canvas, &plot->curves[k], &plot->y, in);
     }
     for (guint i = 0; plot->strokes && i < plot->strokes->len; i++) {
-        draw_stroke(cairo, plot, x, g_array_index(plot->strokes, rbl_stroke, i), in);
+        draw_stroke(canvas, plot, x, g_array_index(plot->strokes, rbl_stroke, i), in);
     }
     cairo_restore(cairo);
 }
 
-double rbl_diagram_draw(cairo_t *cairo, const rbl_diagram *diagram, double x, double y,
-                        double width) {
-    const size_t count = diagram->plots[1].y.label ? 2 : 1;
-    rect in = {.x = x + LEFT_MARGIN,
-               .y = y + GAP,
-               .width = width - LEFT_MARGIN - GAP,
-               .height = count == 1 ? SINGLE_HEIGHT : PAIR_HEIGHT};
-    if (diagram->to_scale) {
-        const rbl_plot_axis *up = &diagram->plots[0].y;
-        const double aspect = (up->high - up->low) / (diagram->x.high - diagram->x.low);
-        in.width /= fmax(aspect, 1);
-        in.height = in.width * aspect;
-    }
+void rbl_diagram_draw(const rbl_canvas *canvas, const rbl_diagram *diagram, rbl_rect in) {
+    const size_t count = plot_count(diagram);
     for (size_t i = 0; i < count; i++) {
-        const rbl_plot *plot = &diagram->plots[i];
-        draw_content(cairo, plot, &diagram->x, in);
-        cairo_set_source_rgb(cairo, RBL_INK_GREY, RBL_INK_GREY, RBL_INK_GREY);
-        cairo_set_line_width(cairo, 0.5);
-        cairo_rectangle(cairo, in.x, in.y, in.width, in.height);
-        cairo_stroke(cairo);
-        draw_ticks(cairo, &plot->y, in, true, true);
-        draw_ticks(cairo, &diagram->x, in, false, i + 1 == count);
-
-        // The vertical axis's label reads upward.
-        cairo_save(cairo);
-        cairo_translate(cairo, x, in.y + in.height);
-        cairo_rotate(cairo, -G_PI / 2);
-        rbl_draw_text(cairo, plot->y.label, CENTRED, 0, 0, in.height);
-        cairo_restore(cairo);
-        in.y += in.height + GAP;
+        const rbl_rect own = place_of_plot(canvas, diagram, in, i);
+        draw_content(canvas, &diagram->plots[i], &diagram->x, own);
+        rbl_set_paint(canvas, RBL_INK);
+        cairo_set_line_width(canvas->cairo, 0.5);
+        cairo_rectangle(canvas->cairo, own.x, own.y, own.width, own.height);
+        cairo_stroke(canvas->cairo);
+        draw_y_ticks(canvas, &diagram->plots[i].y, own);
+        draw_x_ticks(canvas, &diagram->x, own, i + 1 == count);
     }
-    const double top = in.y - GAP + TICK + LINE;
-    return top + rbl_draw_text(cairo, diagram->x.label, CENTRED, in.x, top, in.width).height - y;
+    rbl_draw_text(canvas, diagram->x.label, axis_style(canvas->font_size, PANGO_ALIGN_CENTER), in.x,
+                  in.y + in.height + TICK + LABEL_GAP + line_height(canvas->font_size), in.width);
+}
+
+// The titles read upward.
+void rbl_diagram_draw_titles(const rbl_canvas *canvas, const rbl_diagram *diagram, rbl_rect in) {
+    const rbl_text_style style = axis_style(canvas->font_size, PANGO_ALIGN_CENTER);
+    for (size_t i = 0; i < plot_count(diagram); i++) {
+        const rbl_rect own = place_of_plot(canvas, diagram, in, i);
+        const char *title = diagram->plots[i].y.label;
+        const double thickness = rbl_measure_text(title, style, own.height).height;
+        cairo_save(canvas->cairo);
+        cairo_translate(canvas->cairo, own.x + own.width - LABEL_GAP - thickness,
+                        own.y + own.height);
+        cairo_rotate(canvas->cairo, -G_PI / 2);
+        rbl_draw_text(canvas, title, style, 0, 0, own.height);
+        cairo_restore(canvas->cairo);
+    }
 }

@@ -1,5 +1,7 @@
 // Encodes an animated GIF with cgif. All frames share one palette, so still parts never flicker.
-#include "plots/picture.h"
+#include "plots/picture_file.h"
+
+#include "plots/scene.h"
 
 #include <cgif.h>
 
@@ -20,14 +22,6 @@ typedef struct {
     uint8_t entry;
 } bin;
 
-static uint32_t pixel_at(cairo_surface_t *image, int32_t x, int32_t y) {
-    if (x >= cairo_image_surface_get_width(image) || y >= cairo_image_surface_get_height(image)) {
-        return WHITE;
-    }
-    const uint32_t *pixels = (const void *)cairo_image_surface_get_data(image);
-    return pixels[(ptrdiff_t)y * (cairo_image_surface_get_stride(image) / 4) + x];
-}
-
 static size_t bin_of(uint32_t pixel) {
     return (pixel >> 6 & 0x3f000) | (pixel >> 4 & 0xfc0) | (pixel >> 2 & 0x3f);
 }
@@ -36,6 +30,12 @@ static size_t bin_of(uint32_t pixel) {
 // entry is the mean of the bin with the largest d² √n, where d is the distance to the nearest entry
 // so far and n is the bin's number of pixels.
 static void choose_palette(bin *bins, uint8_t palette[COLOURS][3]) {
+    g_autoptr(GPtrArray) used = g_ptr_array_new();
+    for (bin *at = bins; at < bins + BINS; at++) {
+        if (at->count > 0) {
+            g_ptr_array_add(used, at);
+        }
+    }
     rbl_vec3 chosen = {255, 255, 255};
     for (size_t entry = 0; entry < COLOURS; entry++) {
         palette[entry][0] = (uint8_t)(chosen.x + 0.5);
@@ -43,10 +43,8 @@ static void choose_palette(bin *bins, uint8_t palette[COLOURS][3]) {
         palette[entry][2] = (uint8_t)(chosen.z + 0.5);
         const rbl_vec3 added = chosen;
         double worst = 0;
-        for (bin *at = bins; at < bins + BINS; at++) {
-            if (at->count == 0) {
-                continue;
-            }
+        for (guint i = 0; i < used->len; i++) {
+            bin *at = used->pdata[i];
             const rbl_vec3 mean = rbl_vec3_scale(at->sum, 1 / at->count);
             const double distance = rbl_vec3_distance_squared(mean, added);
             if (entry == 0 || distance < at->distance) {
@@ -81,9 +79,9 @@ static bool encode(const GPtrArray *frames, const bin *bins, CGIF_Config config,
         }
         shown += delay;
         for (int32_t y = 0; y < config.height; y++) {
+            const uint32_t *row = rbl_image_row(frames->pdata[i], y);
             for (int32_t x = 0; x < config.width; x++) {
-                indices[y * config.width + x] =
-                    bins[bin_of(pixel_at(frames->pdata[i], x, y))].entry;
+                indices[y * config.width + x] = bins[bin_of(row[x])].entry;
             }
         }
         CGIF_FrameConfig frame = {
@@ -96,23 +94,18 @@ static bool encode(const GPtrArray *frames, const bin *bins, CGIF_Config config,
     return gif && cgif_close(gif) == 0 && ok;
 }
 
-bool rbl_film_write(const GPtrArray *frames, double frame_seconds, const char *path,
-                    GError **error) {
-    int32_t width = 1;
-    int32_t height = 1;
-    for (guint i = 0; i < frames->len; i++) {
-        width = MAX(width, cairo_image_surface_get_width(frames->pdata[i]));
-        height = MAX(height, cairo_image_surface_get_height(frames->pdata[i]));
-    }
+GBytes *rbl_film_encode(const GPtrArray *frames, double frame_seconds) {
+    const int32_t width = cairo_image_surface_get_width(frames->pdata[0]);
+    const int32_t height = cairo_image_surface_get_height(frames->pdata[0]);
 
     // Make one palette from the histogram of all frames.
     g_autofree bin *bins = g_new0(bin, BINS);
     for (guint i = 0; i < frames->len; i++) {
         for (int32_t y = 0; y < height; y++) {
+            const uint32_t *row = rbl_image_row(frames->pdata[i], y);
             for (int32_t x = 0; x < width; x++) {
-                const uint32_t pixel = pixel_at(frames->pdata[i], x, y);
-                bin *into = &bins[bin_of(pixel)];
-                into->sum = rbl_vec3_add(into->sum, rbl_colour_channels(pixel));
+                bin *into = &bins[bin_of(row[x])];
+                into->sum = rbl_vec3_add(into->sum, rbl_colour_channels(row[x]));
                 into->count++;
             }
         }
@@ -132,9 +125,5 @@ bool rbl_film_write(const GPtrArray *frames, double frame_seconds, const char *p
     };
     const bool encoded =
         encode(frames, bins, config, frame_seconds > 0 ? 100 * frame_seconds : FRAME_CENTISECONDS);
-    if (!encoded) {
-        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED, "%s: the GIF could not be encoded",
-                    path);
-    }
-    return encoded && rbl_output_write(path, bytes->data, bytes->len, error);
+    return encoded ? g_byte_array_free_to_bytes(g_steal_pointer(&bytes)) : NULL;
 }

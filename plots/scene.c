@@ -3,15 +3,73 @@
 // The sun stands to the camera's left, so the three sides of a box differ and shadows show.
 #define SUN_AZIMUTH_OFFSET (-52.0)
 #define SUN_ELEVATION 50.0
-#define MARGIN 0.01
 
-rbl_scene *rbl_scene_new(rbl_view view, int32_t pixels) {
-    rbl_scene *scene = g_new0(rbl_scene, 1);
-    scene->note = g_string_new(NULL);
-    scene->caption = g_string_new(NULL);
-    scene->legend = g_array_new(FALSE, FALSE, sizeof(rbl_legend_entry));
-    scene->view = view;
-    scene->pixels = pixels;
+// The shadow map's resolution, as a fraction of the camera's, and its margin for the scenery's
+// shadows, as a fraction of the subject's size.
+#define SHADOW_RESOLUTION 0.75
+#define SHADOW_MARGIN 0.05
+
+static rbl_projection aim(rbl_view view) {
+    const double azimuth = view.azimuth * G_PI / 180;
+    const double elevation = view.elevation * G_PI / 180;
+    rbl_projection out = {
+        .right = {-sin(azimuth), cos(azimuth), 0},
+        .forward = {-cos(azimuth) * cos(elevation), -sin(azimuth) * cos(elevation),
+                    -sin(elevation)},
+        .scale = INFINITY,
+    };
+    out.down = rbl_vec3_cross(out.forward, out.right);
+    return out;
+}
+
+rbl_scene *rbl_scene_new_survey(rbl_view view) {
+    const rbl_view sun = {.azimuth = view.azimuth + SUN_AZIMUTH_OFFSET, .elevation = SUN_ELEVATION};
+    const rbl_scene scene = {.note = g_string_new(NULL),
+                             .caption = g_string_new(NULL),
+                             .legend = g_array_new(FALSE, FALSE, sizeof(rbl_legend_entry)),
+                             .camera = aim(view),
+                             .sun = aim(sun),
+                             .subject = RBL_EMPTY_FRAMING,
+                             .ground_height = -INFINITY,
+                             .debris = g_array_new(FALSE, FALSE, sizeof(rbl_debris_face))};
+    return g_memdup2(&scene, sizeof scene);
+}
+
+// Centres a projection, whose size and scale are set, on a box in its own axes.
+static void centre_on(rbl_projection *view, rbl_box box) {
+    const rbl_vec3 centre = box.low.x <= box.high.x ? rbl_box_centre(box) : (rbl_vec3){0};
+    view->origin = rbl_vec3_scale(view->forward, centre.z);
+    view->origin =
+        rbl_vec3_mul_add(view->origin, view->right, centre.x - view->width / view->scale / 2);
+    view->origin =
+        rbl_vec3_mul_add(view->origin, view->down, centre.y - view->height / view->scale / 2);
+    const size_t count = (size_t)view->width * (size_t)view->height;
+    view->depths = g_new(float, count);
+    for (size_t i = 0; i < count; i++) {
+        view->depths[i] = INFINITY;
+    }
+}
+
+rbl_scene *rbl_scene_new(rbl_view view, const rbl_framing *framing, rbl_scene_image image) {
+    rbl_scene *scene = rbl_scene_new_survey(view);
+    rbl_projection *camera = &scene->camera;
+    const rbl_vec3 seen = rbl_framing_size(framing);
+    scene->image = image;
+    camera->width = 2 * image.width;
+    camera->height = 2 * image.height;
+    camera->scale = fmin(camera->width / seen.x, camera->height / seen.y);
+    centre_on(camera, framing->camera);
+    scene->gbuffer = g_new0(rbl_gbuffer_texel, (size_t)camera->width * (size_t)camera->height);
+
+    // The sun may see a subject from the side that the camera sees end on, so its size is limited.
+    const rbl_vec3 lit = rbl_framing_size(&(rbl_framing){.camera = framing->sun});
+    const double margins = 2 * SHADOW_MARGIN * fmax(lit.x, lit.y);
+    const double most_pixels = MAX(camera->width, camera->height);
+    scene->sun.scale =
+        fmin(SHADOW_RESOLUTION * camera->scale, most_pixels / (fmax(lit.x, lit.y) + margins));
+    scene->sun.width = (int32_t)fmin(ceil((lit.x + margins) * scene->sun.scale), most_pixels);
+    scene->sun.height = (int32_t)fmin(ceil((lit.y + margins) * scene->sun.scale), most_pixels);
+    centre_on(&scene->sun, framing->sun);
     return scene;
 }
 
@@ -19,54 +77,46 @@ void rbl_scene_free(rbl_scene *scene) {
     g_string_free(scene->note, TRUE);
     g_string_free(scene->caption, TRUE);
     g_array_unref(scene->legend);
+    g_array_unref(scene->debris);
     g_free(scene->camera.depths);
     g_free(scene->sun.depths);
     g_free(scene->gbuffer);
     g_free(scene);
 }
 
-static rbl_projection fit_projection(rbl_view view, rbl_vec3 low, rbl_vec3 high, int32_t pixels) {
-    const double azimuth = view.azimuth * G_PI / 180;
-    const double elevation = view.elevation * G_PI / 180;
-    rbl_projection out = {
-        .right = {-sin(azimuth), cos(azimuth), 0},
-        .forward = {-cos(azimuth) * cos(elevation), -sin(azimuth) * cos(elevation),
-                    -sin(elevation)},
-    };
-    out.down = rbl_vec3_cross(out.forward, out.right);
+// The survey --------------------------------------------------------------------------------------
 
-    const rbl_vec3 size = rbl_vec3_sub(high, low);
-    const double across = fabs(size.x * out.right.x) + fabs(size.y * out.right.y);
-    const double tall =
-        fabs(size.x * out.down.x) + fabs(size.y * out.down.y) + fabs(size.z * out.down.z);
-    const double longer = fmax(across, tall) > 0 ? fmax(across, tall) : 1;
-    out.scale = pixels * (1 - 2 * MARGIN) / longer;
-
-    // The sizes are even, so that the image can be halved exactly.
-    out.width = 2 * (int32_t)ceil((across * out.scale) / 2 + pixels * MARGIN);
-    out.height = 2 * (int32_t)ceil((tall * out.scale) / 2 + pixels * MARGIN);
-    const rbl_vec3 to_corner =
-        rbl_vec3_add(rbl_vec3_scale(out.right, out.width), rbl_vec3_scale(out.down, out.height));
-    out.origin = rbl_vec3_sub(rbl_vec3_add(low, rbl_vec3_scale(size, 0.5)),
-                              rbl_vec3_scale(to_corner, 0.5 / out.scale));
-
-    const size_t count = (size_t)out.width * (size_t)out.height;
-    out.depths = g_new(float, count);
+static rbl_box bounds_in(const rbl_projection *view, const rbl_vec3 *corners, size_t count) {
+    rbl_box bounds = RBL_EMPTY_BOX;
     for (size_t i = 0; i < count; i++) {
-        out.depths[i] = INFINITY;
+        bounds = rbl_box_add_point(bounds, (rbl_vec3){rbl_vec3_dot(corners[i], view->right),
+                                                      rbl_vec3_dot(corners[i], view->down),
+                                                      rbl_vec3_dot(corners[i], view->forward)});
     }
-    return out;
+    return bounds;
 }
 
-void rbl_scene_frame(rbl_scene *scene, rbl_vec3 low, rbl_vec3 high) {
-    g_assert(!scene->gbuffer);
-    const rbl_view sun = {.azimuth = scene->view.azimuth + SUN_AZIMUTH_OFFSET,
-                          .elevation = SUN_ELEVATION};
-    scene->camera = fit_projection(scene->view, low, high, scene->pixels);
-    scene->sun = fit_projection(sun, low, high, scene->pixels);
-    scene->gbuffer =
-        g_new0(rbl_gbuffer_texel, (size_t)scene->camera.width * (size_t)scene->camera.height);
+static void survey_face(rbl_scene *scene, const rbl_vec3 *corners, size_t count, double area) {
+    rbl_vec3 above[RBL_MAX_CORNERS];
+    for (size_t i = 0; i < count; i++) {
+        above[i] = (rbl_vec3){corners[i].x, corners[i].y, rbl_max(scene->ground_height, corners[i].z)};
+    }
+    const rbl_debris_face face = {.bounds = {.camera = bounds_in(&scene->camera, above, count),
+                                             .sun = bounds_in(&scene->sun, above, count)},
+                                  .area = area};
+    if (scene->role == RBL_FACE_OF_SUBJECT) {
+        scene->subject = rbl_framing_union(scene->subject, face.bounds);
+        scene->subject_area += area;
+    } else if (scene->role == RBL_FACE_OF_DEBRIS) {
+        g_array_append_val(scene->debris, face);
+    }
 }
+
+rbl_framing rbl_scene_framing(const rbl_scene *survey) {
+    return rbl_framing_add_debris(survey->subject, survey->subject_area, survey->debris);
+}
+
+// The rasteriser ----------------------------------------------------------------------------------
 
 // Returns the first pixel whose centre is at or past `edge`, clamped to [0, limit]. NaN gives 0.
 // The last line is ceil(), without the call.
@@ -131,8 +181,8 @@ static void rasterise(const rbl_projection *view, const rbl_vec3 *corners, size_
     }
 }
 
-void rbl_scene_add_face(rbl_scene *scene, const rbl_vec3 *corners, size_t count, uint32_t colour) {
-    g_assert(scene->gbuffer && count >= 3 && count <= RBL_MAX_CORNERS);
+void rbl_scene_add_face(rbl_scene *scene, const rbl_vec3 *corners, size_t count, uint32_t paint) {
+    g_assert(count >= 3 && count <= RBL_MAX_CORNERS);
     rbl_vec3 area = {0};
     for (size_t i = 2; i < count; i++) {
         area = rbl_vec3_add(area, rbl_vec3_cross(rbl_vec3_sub(corners[i - 1], corners[0]),
@@ -142,13 +192,42 @@ void rbl_scene_add_face(rbl_scene *scene, const rbl_vec3 *corners, size_t count,
     const double edge_on = 1e-9;
     const double to_camera = -rbl_vec3_dot(normal, scene->camera.forward);
     const double to_sun = -rbl_vec3_dot(normal, scene->sun.forward);
-    if ((scene->closed ? to_camera : fabs(to_camera)) > edge_on) {
+    const bool is_seen = (scene->closed ? to_camera : fabs(to_camera)) > edge_on;
+    if (rbl_scene_is_survey(scene)) {
+        if (is_seen) {
+            survey_face(scene, corners, count, fabs(rbl_vec3_dot(area, scene->camera.forward)) / 2);
+        }
+        return;
+    }
+    if (is_seen) {
         const rbl_vec3 seen = rbl_vec3_scale(normal, to_camera > 0 ? 127 : -127);
         const rbl_gbuffer_texel texel = {
-            .colour = colour, .normal = {(int8_t)seen.x, (int8_t)seen.y, (int8_t)seen.z}};
+            .paint = paint, .normal = {(int8_t)seen.x, (int8_t)seen.y, (int8_t)seen.z}};
         rasterise(&scene->camera, corners, count, normal, scene->gbuffer, texel);
     }
     if ((scene->closed ? to_sun : fabs(to_sun)) > edge_on) {
         rasterise(&scene->sun, corners, count, normal, NULL, (rbl_gbuffer_texel){0});
+    }
+}
+
+void rbl_scene_add_ground(rbl_scene *scene, double height, uint32_t paint) {
+    const rbl_projection *camera = &scene->camera;
+    if (camera->forward.z > -1e-3) {
+        return;
+    }
+    scene->ground_height = height;
+
+    // The camera's `right` is level, so the ground's depth is the same all along a row.
+    for (int32_t y = 0; scene->gbuffer && y < camera->height; y++) {
+        const double rise =
+            (height - camera->origin.z) * camera->scale - (y + 0.5) * camera->down.z;
+        const float depth = (float)(rise / camera->forward.z);
+        const size_t first = (size_t)y * (size_t)camera->width;
+        for (size_t pixel = first; pixel < first + (size_t)camera->width; pixel++) {
+            if (depth < camera->depths[pixel]) {
+                camera->depths[pixel] = depth;
+                scene->gbuffer[pixel] = (rbl_gbuffer_texel){.paint = paint, .normal = {0, 0, 127}};
+            }
+        }
     }
 }

@@ -2,12 +2,13 @@
 // depth buffer and G-buffer, and into a shadow map for the sun. So occlusion is right even for
 // faces that cross, and memory does not grow with their number. The camera is orthographic, and z
 // is up.
+//
+// A scene is drawn twice. The first time is a survey, which only finds where its faces are. The
+// surveys of all the panels of a picture then give the one camera that they share.
 #pragma once
 
-#include "algorithms/core/geometry.h"
-
-#include <cairo.h>
-#include <glib.h>
+#include "plots/framing.h"
+#include "plots/legend.h"
 
 // The camera stands `azimuth` degrees from +x toward +y, and `elevation` degrees above the horizon.
 typedef struct {
@@ -16,54 +17,88 @@ typedef struct {
 
 #define RBL_DEFAULT_VIEW ((rbl_view){.azimuth = -57, .elevation = 27})
 
+// How a face bears on the camera.
+typedef enum {
+    RBL_FACE_OF_SUBJECT, // it is always in the frame
+    RBL_FACE_OF_DEBRIS,  // it is, unless it has flown far from the rest
+    RBL_FACE_OF_SCENERY, // it is seen only if it happens to be
+} rbl_face_role;
+
+// The image that a scene becomes.
 typedef struct {
-    const char *label; // must outlive the scene
-    uint32_t colours[6];
-    size_t colour_count;
-} rbl_legend_entry;
+    int32_t width, height; // in pixels
+    double pixels_per_point;
+    bool greyscale;
+} rbl_scene_image;
 
 // An orthographic projection and its depth buffer. It maps a point to pixel coordinates, and to a
 // depth in pixels that grows away from the viewer.
 typedef struct {
     rbl_vec3 right, down, forward; // unit vectors
     rbl_vec3 origin;
-    double scale; // pixels for each unit of length
+    double scale; // pixels for each unit of length; INFINITY in a survey
     int32_t width, height;
     float *depths; // INFINITY where nothing was drawn
 } rbl_projection;
 
 typedef struct {
-    uint32_t colour;
+    uint32_t paint;
     int8_t normal[3]; // toward the camera, scaled to 127
 } rbl_gbuffer_texel;
 
 typedef struct {
-    // The caller fills in these four.
-    bool closed;      // faces enclose solids and wind anticlockwise, so back faces are culled
-    GString *note;    // under this scene
-    GString *caption; // under a whole picture of such scenes
-    GArray *legend;   // of rbl_legend_entry
+    // The caller fills in these. The first two apply to the faces that it adds next.
+    bool closed;        // faces enclose solids and wind anticlockwise, so back faces are culled
+    rbl_face_role role; // the subject, unless it is changed
+    bool says_nothing;  // a picture of only such scenes is not worth drawing
+    bool in_metres;     // the picture's caption then gives the width of a panel
+    GString *note;      // under this scene
+    GString *caption;   // under a whole picture of such scenes
+    GArray *legend;     // of rbl_legend_entry
 
-    rbl_view view;
-    int32_t pixels; // along the longer side
     rbl_projection camera, sun;
+
+    // Only a survey has these.
+    rbl_framing subject;
+    double subject_area;
+    double ground_height; // what lies below it is hidden
+    GArray *debris; // of rbl_debris_face
+
+    // Only the second drawing has these.
+    rbl_scene_image image;
     rbl_gbuffer_texel *gbuffer; // with an entry for each of the camera's pixels
 } rbl_scene;
 
-rbl_scene *rbl_scene_new(rbl_view view, int32_t pixels);
+rbl_scene *rbl_scene_new_survey(rbl_view view);
+
+// The camera shows all of the framing, as large as the image allows.
+rbl_scene *rbl_scene_new(rbl_view view, const rbl_framing *framing, rbl_scene_image image);
+
 void rbl_scene_free(rbl_scene *scene);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rbl_scene, rbl_scene_free)
 
-// Aims the camera at a box. Call it once, before any face. The same box gives the same camera.
-void rbl_scene_frame(rbl_scene *scene, rbl_vec3 low, rbl_vec3 high);
+static inline bool rbl_scene_is_survey(const rbl_scene *scene) { return !scene->gbuffer; }
+
+// Whether the outside of a solid that faces this way can be seen, or can cast a shadow.
+static inline bool rbl_scene_shows_side(const rbl_scene *scene, rbl_vec3 normal) {
+    return rbl_vec3_dot(normal, scene->camera.forward) < 0 ||
+           rbl_vec3_dot(normal, scene->sun.forward) < 0;
+}
 
 enum { RBL_MAX_CORNERS = 8 };
 
-// Draws a planar convex face of 3 to RBL_MAX_CORNERS corners, in the colour 0xRRGGBB.
-void rbl_scene_add_face(rbl_scene *scene, const rbl_vec3 *corners, size_t count, uint32_t colour);
+// Draws a planar convex face of 3 to RBL_MAX_CORNERS corners.
+void rbl_scene_add_face(rbl_scene *scene, const rbl_vec3 *corners, size_t count, uint32_t paint);
 
-// Lights the scene, and returns an RGB image on white, which the caller frees. The image has half
-// the scene's resolution, so it is supersampled 2 × 2.
+// Draws a level plane without end at a height. It is scenery, and is not seen from below. Add it
+// before the faces.
+void rbl_scene_add_ground(rbl_scene *scene, double height, uint32_t paint);
+
+// Returns what a survey has found.
+rbl_framing rbl_scene_framing(const rbl_scene *survey);
+
+// Lights the scene, and returns an RGB image on white, which the caller frees. The camera has 2 × 2
+// samples for each of the image's pixels.
 cairo_surface_t *rbl_scene_shade(const rbl_scene *scene);
 
 // Returns the red, green and blue of 0xRRGGBB, each from 0 to 255.

@@ -18,6 +18,8 @@ build libxxhash-dev module libxxhash
 build libhdf5-dev module hdf5
 build libcairo2-dev module cairo
 build libpango1.0-dev module pangocairo
+build libpng-dev module libpng
+build libwebp-dev module libwebp
 build libcgif-dev module cgif
 build libcsv-dev c-header csv.h
 build libassimp-dev module assimp

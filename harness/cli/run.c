@@ -31,9 +31,9 @@ static bool draw_figures(const rbl_results *results, rbl_figures kinds, GError *
     }
     output->scope = RBL_ONE_SEED;
     const bool drawn = (!(kinds & RBL_FIGURE_PICTURES) ||
-                        rbl_outcomes_render(results, RBL_PNG, RBL_DEFAULT_VIEW, output, error)) &&
+                        rbl_outcomes_render(results, RBL_RENDER_AS(RBL_PNG), output, error)) &&
                        (!(kinds & RBL_FIGURE_FILMS) ||
-                        rbl_outcomes_render(results, RBL_GIF, RBL_DEFAULT_VIEW, output, error)) &&
+                        rbl_outcomes_render(results, RBL_RENDER_AS(RBL_GIF), output, error)) &&
                        rbl_charts_draw(results, kinds, RBL_PNG, output, error);
     if (drawn) {
         fprintf(stderr, "Figures: %s (%u of them)\n", path, output->files->len);

@@ -1,6 +1,6 @@
 #include "harness/families/drawing.h"
 
-enum { GROUND_COLOUR = 0xe9e7e1 };
+#include <inttypes.h>
 
 const uint8_t RBL_BOX_SIDES[6][4] = {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4},
                                      {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}};
@@ -8,6 +8,20 @@ const uint8_t RBL_BOX_SIDES[6][4] = {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4},
 void rbl_legend_add(GArray *legend, const char *label, uint32_t colour) {
     const rbl_legend_entry entry = RBL_LEGEND(g_intern_string(label), colour);
     g_array_append_val(legend, entry);
+}
+
+void rbl_legend_add_heading(GArray *legend, const char *label) {
+    const rbl_legend_entry entry = {.label = label};
+    g_array_append_val(legend, entry);
+}
+
+void rbl_append_count(GString *text, uint64_t count, const char *one, const char *many) {
+    const size_t start = text->len;
+    g_string_append_printf(text, "%" PRIu64, count);
+    for (size_t end = text->len; end > start + 3; end -= 3) {
+        g_string_insert_c(text, (gssize)(end - 3), ',');
+    }
+    g_string_append_printf(text, " %s", count == 1 ? one : many);
 }
 
 void rbl_draw_face(rbl_scene *scene, const rbl_mesh *mesh, rbl_face face, rbl_face_style style) {
@@ -36,11 +50,4 @@ void rbl_draw_box(rbl_scene *scene, rbl_vec3 centre, const rbl_vec3 half_axes[3]
         }
         rbl_scene_add_face(scene, corners, 4, colour);
     }
-}
-
-void rbl_draw_ground(rbl_scene *scene, rbl_box view) {
-    const rbl_vec3 corners[] = {rbl_box_corner(view, 0), rbl_box_corner(view, 1),
-                                rbl_box_corner(view, 3), rbl_box_corner(view, 2)};
-    rbl_scene_frame(scene, view.low, view.high);
-    rbl_scene_add_face(scene, corners, 4, GROUND_COLOUR);
 }

@@ -2,20 +2,42 @@
 #pragma once
 
 #include "algorithms/core/mesh.h"
+#include "plots/palette.h"
 #include "plots/scene.h"
 
-// Colours are 0xRRGGBB. RBL_HIDDEN is none, and marks a chunk that is not drawn.
-enum { RBL_ANCHOR_GREY = 0x77706a, RBL_PLAIN_GREY = 0xd4d4d4, RBL_HIDDEN = 0x1000000 };
+// Paints, as in plots/paint.h.
+enum {
+    RBL_ANCHOR_GREY = RBL_PAINT(0x77706a, 84, RBL_CROSS_HATCHED),
+    RBL_PLAIN_GREY = RBL_PAINT(0xd4d4d4, 94, RBL_PLAIN),
+    RBL_GROUND_COLOUR = RBL_PAINT(0xfaf8f2, 100, RBL_PLAIN),
+};
 
-// Initialises an rbl_legend_entry from a label and its colours.
-#define RBL_LEGEND(text, ...) \
+// It is no paint, and marks a chunk that is not drawn.
+#define RBL_HIDDEN 0x80000000U
+
+// The paints of what an algorithm and its reference each left standing or brought down.
+enum {
+    RBL_DOWN_IN_BOTH = RBL_PAINT(RBL_SKY_BLUE, 60, RBL_PLAIN),
+    RBL_WRONGLY_DOWN = RBL_PAINT(RBL_VERMILION, 18, RBL_PLAIN),
+    RBL_WRONGLY_STANDING = RBL_PAINT(RBL_YELLOW, 72, RBL_HATCHED),
+};
+
+// Initialises an rbl_legend_entry from a label and its paints, as swatches or as another symbol.
+#define RBL_LEGEND(text, ...) RBL_LEGEND_AS(RBL_SYMBOL_SWATCHES, text, __VA_ARGS__)
+#define RBL_LEGEND_AS(shape, text, ...) \
     { \
         .label = (text), .colours = {__VA_ARGS__}, \
-        .colour_count = RBL_COUNT(((uint32_t[]){__VA_ARGS__})) \
+        .colour_count = RBL_COUNT(((uint32_t[]){__VA_ARGS__})), .symbol = (shape) \
     }
 
 // Appends an entry of one colour to an array of rbl_legend_entry. The label is copied.
 void rbl_legend_add(GArray *legend, const char *label, uint32_t colour);
+
+// Appends a heading for the entries that follow. The label must outlive the picture.
+void rbl_legend_add_heading(GArray *legend, const char *label);
+
+// Appends a count, with commas between its thousands, and then the word for one or for many.
+void rbl_append_count(GString *text, uint64_t count, const char *one, const char *many);
 
 // A vertex p is drawn at p + shrink * (centre - p) + shift. Shrinking a piece opens seams that show
 // its outline, and shifting it gives an exploded view.
@@ -36,5 +58,3 @@ extern const uint8_t RBL_BOX_SIDES[6][4];
 // are right-handed.
 void rbl_draw_box(rbl_scene *scene, rbl_vec3 centre, const rbl_vec3 half_axes[3], uint32_t colour);
 
-// Aims the camera at `view`, and draws the bottom of that box as the ground.
-void rbl_draw_ground(rbl_scene *scene, rbl_box view);

@@ -5,9 +5,36 @@
 #include "harness/results/results.h"
 #include "plots/scene.h"
 
-// Draws the pictures of each case, or with RBL_GIF its film. Algorithms whose outcomes are the same
-// share a panel.
-bool rbl_outcomes_render(const rbl_results *results, rbl_figure_format format, rbl_view view,
+// The kinds of picture that any family may have. A family's `pictures` are further kinds.
+#define RBL_KIND_PICTURE "picture"
+#define RBL_KIND_STRIP "strip"
+#define RBL_KIND_FILM "film"
+
+// The moments of a strip, as the user chose them.
+typedef struct {
+    GArray *values; // of double; NULL to choose them by what happens
+    bool in_seconds; // otherwise they are steps
+    const char *place; // where they were given, for messages
+} rbl_chosen_moments;
+
+typedef struct {
+    rbl_figure_format format; // of the stills; a film is always a GIF
+    rbl_view view;
+
+    // The names of the kinds to draw. With NULL they are the film if the format is RBL_GIF, and
+    // otherwise every still that says something. But then only the chief one goes to a single file,
+    // or into a folder of RBL_HIGHLIGHTS.
+    const GPtrArray *kinds;
+
+    rbl_chosen_moments moments;
+} rbl_render_request;
+
+// The usual pictures in a format, from the default view.
+#define RBL_RENDER_AS(figure_format) \
+    (&(rbl_render_request){.format = (figure_format), .view = RBL_DEFAULT_VIEW})
+
+// Draws the pictures of each case. Algorithms whose outcomes agree share a panel.
+bool rbl_outcomes_render(const rbl_results *results, const rbl_render_request *request,
                          rbl_figure_folder *output, GError **error);
 
 // A picture or a film in memory, for a web page.

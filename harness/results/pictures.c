@@ -1,228 +1,316 @@
-// Draws pictures and films of the stored outcomes.
+// Decides which pictures and films each case gets, and makes their files.
 #include "harness/results/outcomes.h"
 
+#include "harness/results/film_frames.h"
 #include "harness/results/pools.h"
-#include "harness/results/snapshots.h"
+#include "harness/results/strip.h"
 #include "harness/store/layout.h"
-#include "plots/picture.h"
+#include "plots/picture_file.h"
 
-enum {
-    PICTURE_PIXELS = 1800,
-    FILM_PIXELS = 1000,
-    FILM_PANEL_PIXELS = 420,
-    MAX_FRAMES = 25,
-    MAX_LISTED_FRAMES = 120,
-    MAX_PANELS = 12
-};
+// In pixels for each point.
+static const double PRINT_RESOLUTION = 300.0 / 72, FILM_RESOLUTION = 2, WEB_RESOLUTION = 2.6,
+                    WEB_FILM_RESOLUTION = 1.5;
 
-static const rbl_moment AS_GIVEN = {.progress = 1}; // before any step
+// In pixels. A phone's screen has several for each of its points.
+enum { NARROWEST_FOR_WEB = 840, WIDEST_FOR_WEB = 1400, MAX_IMAGE_SIDE = 32000 };
+static const double MAX_PIXELS = 400e6; // in an image, or in all the frames of a film
 
-static char *heading_of(const rbl_shared_outcome *shown) {
-    g_autofree char *labels = rbl_names_join(shown->labels, ", ");
-    return g_strconcat(labels, shown->labels->len > 1 ? ": the same outcome" : "", NULL);
-}
+// A strip with fewer moments says no more than the picture of the start and the end.
+enum { FEWEST_MOMENTS = 3 };
 
-static bool is_flat(const rbl_family *family, const rbl_record *problem) {
-    return family->sketch && (!family->is_flat || family->is_flat(problem));
-}
+typedef struct {
+    const rbl_render_request *request;
+    rbl_figure_layout layout;
+    bool only_chief;
+    bool for_web;
+} render_job;
 
-// Draws an outcome at a moment, or the problem as given if `shown` is NULL. It is thread-safe.
-static bool draw_panel(rbl_picture *picture, size_t index, const rbl_case_snapshots *stored,
-                       const rbl_shared_outcome *shown, rbl_moment moment, rbl_view view) {
+// Which kinds ---------------------------------------------------------------------------------------
+
+static bool is_kind(const char *kind, const char *name) { return strcmp(kind, name) == 0; }
+
+static bool has_pictures(const rbl_case_snapshots *stored, const char *subject) {
     const rbl_family *family = stored->family;
-    const char *given_heading = family->given_heading ? family->given_heading : "as given";
-    g_autofree char *heading = shown ? heading_of(shown) : g_strdup(given_heading);
-    moment.problem = stored->problem;
-    moment.outcome = shown ? shown->record : NULL;
-    if (is_flat(family, stored->problem)) {
-        rbl_diagram *diagram = rbl_diagram_new();
-        const bool sketched = family->sketch(&moment, diagram);
-        rbl_picture_set_diagram(picture, index, heading, diagram);
-        return sketched;
-    }
-    g_autoptr(rbl_scene) scene = rbl_scene_new(view, moment.film ? FILM_PIXELS : PICTURE_PIXELS);
-    const bool drawn = family->draw && family->draw(&moment, scene);
-    if (drawn) {
-        rbl_picture_set_panel(picture, index, heading, scene);
-    }
-    return drawn;
+    return stored->problem && (family->draw || family->sketch) &&
+           (!family->has_picture || family->has_picture(stored->problem, subject));
 }
 
-// Draws the outcomes side by side. The default still picture also has the problem as given, in its
-// first panel. Returns NULL if a snapshot is damaged.
-static rbl_picture *draw_outcomes(const rbl_case_snapshots *stored, rbl_view view,
-                                  rbl_moment when) {
-    const size_t first = when.film || when.subject ? 0 : 1;
-    const size_t count = MIN(stored->outcomes->len + first, MAX_PANELS);
-    if (count < stored->outcomes->len + first) {
-        rbl_warn("%s: only the first %zu panels are drawn", stored->group->title, count);
+static bool has_kind(const render_job *job, const rbl_case_snapshots *stored, const char *kind) {
+    const rbl_family *family = stored->family;
+    if (is_kind(kind, RBL_KIND_PICTURE) || stored->outcomes->len == 0) {
+        return is_kind(kind, RBL_KIND_PICTURE);
     }
-    g_autoptr(rbl_picture) picture = rbl_picture_new(stored->group->title, count);
-    bool drawn = true;
-#pragma omp parallel for schedule(dynamic) reduction(&& : drawn) num_threads(2)
-    for (size_t i = 0; i < count; i++) {
-        const rbl_shared_outcome *shown = i < first ? NULL : rbl_outcome_at(stored, i - first);
-        drawn = drawn && draw_panel(picture, i, stored, shown, shown ? when : AS_GIVEN, view);
+    if (is_kind(kind, RBL_KIND_STRIP) && job->request->moments.in_seconds) {
+        return family->timeline != NULL;
     }
-    return drawn ? g_steal_pointer(&picture) : NULL;
+    if (is_kind(kind, RBL_KIND_STRIP) || is_kind(kind, RBL_KIND_FILM)) {
+        return family->draw != NULL;
+    }
+    return family->pictures && g_strv_contains(family->pictures, kind) && has_pictures(stored, kind);
 }
 
-// A strip is a film for print, with a row for each outcome. Unless the problem lists its steps,
-// they are closer together at first, when most happens. Returns NULL if a snapshot is damaged.
-static rbl_picture *draw_strip(const rbl_case_snapshots *stored, rbl_view view) {
-    static const double PROGRESS[RBL_STRIP_FRAMES] = {0.2, 0.3, 0.4, 0.5, 1};
-    size_t length = 0;
-    const uint32_t *listed = rbl_record_list(stored->problem, RBL_STRIP_STEPS, RBL_U32, &length);
-    const size_t count = (size_t)MIN(stored->outcomes->len, MAX_PANELS) * RBL_STRIP_FRAMES;
-    g_autoptr(rbl_picture) picture = rbl_picture_new(stored->group->title, count);
-    picture->columns = RBL_STRIP_FRAMES;
-    bool drawn = true;
-#pragma omp parallel for schedule(dynamic) reduction(&& : drawn) num_threads(2)
-    for (size_t i = 0; i < count; i++) {
-        const rbl_shared_outcome *shown = rbl_outcome_at(stored, i / RBL_STRIP_FRAMES);
-        const size_t column = i % RBL_STRIP_FRAMES;
-        const size_t usual = (size_t)ceil(PROGRESS[column] * (double)stored->steps);
-        const size_t end = length == RBL_STRIP_FRAMES ? listed[column] : usual;
-        const rbl_moment when = {.end = end, .progress = PROGRESS[column], .film = true};
-        drawn = drawn && draw_panel(picture, i, stored, shown, when, view);
+// Returns the kinds to try for a case, with the chief one first.
+static GPtrArray *list_kinds(const render_job *job, const rbl_case_snapshots *stored) {
+    const rbl_family *family = stored->family;
+    GPtrArray *kinds = rbl_names_new();
+    if (!has_pictures(stored, NULL)) {
+        return kinds;
     }
-    return drawn ? g_steal_pointer(&picture) : NULL;
-}
-
-static void free_image(gpointer image) { cairo_surface_destroy(image); }
-
-static bool write_film(const rbl_case_snapshots *stored, rbl_view view, const char *path,
-                       GError **error) {
-    g_autoptr(GPtrArray) frames = g_ptr_array_new_with_free_func(free_image);
-
-    // The problem may list the steps to show. Otherwise they are evenly spaced.
-    size_t count = 0;
-    const uint32_t *listed = rbl_record_list(stored->problem, RBL_FILM_STEPS, RBL_U32, &count);
-    if (listed) {
-        count = MIN(count, MAX_LISTED_FRAMES);
-    } else {
-        count = stored->family->moves ? MAX_FRAMES : CLAMP(stored->steps, 1, MAX_FRAMES);
-    }
-
-    // The first frame is before any step. The last repeats the final step, with nothing marked as
-    // new.
-    size_t begin = 0;
-    for (size_t frame = 0; frame <= count + 1; frame++) {
-        const size_t index = MIN(frame, count);
-        const size_t end =
-            listed && index > 0 ? listed[index - 1] : (index * stored->steps + count - 1) / count;
-        const rbl_moment when = {
-            .begin = begin, .end = end, .progress = (double)index / (double)count, .film = true};
-        g_autoptr(rbl_picture) picture = draw_outcomes(stored, view, when);
-        if (!picture) {
-            return rbl_refuse_snapshot(stored, error);
+    if (job->request->kinds) {
+        for (guint i = 0; i < job->request->kinds->len; i++) {
+            rbl_names_add_once(kinds, job->request->kinds->pdata[i]);
         }
-        g_ptr_array_add(frames, rbl_picture_image(picture, FILM_PANEL_PIXELS));
-        begin = end;
+    } else if (job->request->format == RBL_GIF) {
+        rbl_names_add_once(kinds, RBL_KIND_FILM);
+    } else {
+        if (family->timeline && !rbl_case_is_flat(stored)) {
+            rbl_names_add_once(kinds, RBL_KIND_STRIP);
+        }
+        rbl_names_add_once(kinds, family->chief_picture ? family->chief_picture : RBL_KIND_PICTURE);
+        rbl_names_add_once(kinds, RBL_KIND_PICTURE);
+        for (const char *const *subject = family->pictures; subject && *subject; subject++) {
+            rbl_names_add_once(kinds, *subject);
+        }
     }
-    const double seconds = rbl_record_number(stored->problem, RBL_FILM_SECONDS);
-    return rbl_film_write(frames, seconds / (double)count, path, error);
+    for (guint i = kinds->len; i-- > 0;) {
+        if (!has_kind(job, stored, kinds->pdata[i])) {
+            g_ptr_array_remove_index(kinds, i);
+        }
+    }
+    return kinds;
 }
 
-// Takes over the picture, which is NULL if a snapshot was damaged.
-static bool write_picture(const rbl_case_snapshots *stored, rbl_picture *picture, const char *label,
-                          rbl_figure_format format, rbl_figure_folder *output, GError **error) {
-    g_autoptr(rbl_picture) owned = picture;
-    g_autofree char *suffix = g_strconcat(".", RBL_FIGURE_FORMATS[format], NULL);
-    const char *name = rbl_figure_folder_name(output, stored->group->title, label);
-    return owned ? rbl_picture_write(owned, rbl_figure_folder_add(output, name, suffix), format,
-                                     error)
-                 : rbl_refuse_snapshot(stored, error);
+// One picture -------------------------------------------------------------------------------------
+
+static bool refuse_size(const rbl_case_snapshots *stored, const char *kind, rbl_canvas_size needed,
+                        GError **error) {
+    if (needed.width > 0) {
+        return rbl_refuse(error,
+                          "%s: its '%s' needs a width of %.0fmm; give that, or a smaller font size",
+                          stored->group->title, kind, ceil(needed.width / RBL_POINTS_PER_MM));
+    }
+    return rbl_refuse(error,
+                      "%s: at this width its '%s' needs a height of %.0fmm; give that, or fewer "
+                      "algorithms, or a smaller font size",
+                      stored->group->title, kind, ceil(needed.height / RBL_POINTS_PER_MM));
 }
 
-static bool has_picture(const rbl_case_snapshots *stored, const char *subject) {
-    return !stored->family->has_picture || stored->family->has_picture(stored->problem, subject);
+// An image has a whole number of pixels across, so that its width is exact.
+static double resolution_of(const render_job *job, rbl_canvas_size page, bool film) {
+    double resolution = film ? FILM_RESOLUTION : PRINT_RESOLUTION;
+    if (job->for_web && film) {
+        resolution = WEB_FILM_RESOLUTION;
+    } else if (job->for_web) {
+        const double pixels = CLAMP(WEB_RESOLUTION * page.width, NARROWEST_FOR_WEB, WIDEST_FOR_WEB);
+        resolution = fmin(pixels / page.width, 0.99 * RBL_WEBP_MAX_SIDE / page.height);
+    }
+    return ceil(resolution * page.width) / page.width;
 }
 
-static bool render_case(const rbl_case_snapshots *stored, rbl_figure_format format, rbl_view view,
-                        rbl_figure_folder *output, GError **error) {
-    const bool film = format == RBL_GIF;
-    if (!stored->problem || !(stored->family->draw || (stored->family->sketch && !film)) ||
-        (film && stored->outcomes->len == 0)) {
+// Sets the size in pixels, unless the images would be too large.
+static bool set_pixels(rbl_web_picture *made, const rbl_case_snapshots *stored,
+                       rbl_canvas_size page, double resolution, size_t images, GError **error) {
+    const double width = round(page.width * resolution);
+    const double height = round(page.height * resolution);
+    if (images > 0 &&
+        (fmax(width, height) > MAX_IMAGE_SIDE || width * height * (double)images > MAX_PIXELS)) {
+        return rbl_refuse(error,
+                          "%s: its '%s' would be too large, at %.0f × %.0f pixels; give a smaller "
+                          "width or height",
+                          stored->group->title, made->kind, width, height);
+    }
+    made->width = (int32_t)width;
+    made->height = (int32_t)height;
+    return true;
+}
+
+static bool check_encoded(const rbl_web_picture *made, const rbl_case_snapshots *stored,
+                          GError **error) {
+    return made->content ||
+           rbl_fail(error, "%s: its '%s' could not be encoded", stored->group->title, made->kind);
+}
+
+// This and make_still leave the content NULL if the picture is not worth drawing.
+static bool make_film(const render_job *job, rbl_draft_source source, rbl_web_picture *made,
+                      GError **error) {
+    g_auto(rbl_film_frames) film = {0};
+    rbl_picture_grid grid;
+    rbl_canvas_size needed;
+    if (!rbl_film_frames_draft(&film, source)) {
+        return rbl_refuse_snapshot(source.stored, error);
+    }
+    const rbl_draft *last = film.drafts->pdata[film.drafts->len - 1];
+    if (last->says_nothing && !job->request->kinds) {
         return true;
     }
-    if (!has_picture(stored, NULL)) {
-        rbl_warn("%s has no picture: it has no shapes, or snapshot_limit or film.frames kept it "
-                 "from being stored",
-                 stored->group->title);
+    if (!rbl_film_frames_choose_grid(&grid, &film, &job->layout, &needed)) {
+        return refuse_size(source.stored, made->kind, needed, error);
+    }
+    const double resolution = resolution_of(job, grid.page, true);
+    if (!set_pixels(made, source.stored, grid.page, resolution, film.drafts->len, error)) {
+        return false;
+    }
+    made->content = rbl_film_frames_encode(&film, &grid, resolution);
+    return check_encoded(made, source.stored, error);
+}
+
+static bool encode_still(const render_job *job, const rbl_draft *draft, rbl_web_picture *made,
+                         GError **error) {
+    const rbl_case_snapshots *stored = draft->source.stored;
+    const rbl_figure_format format = job->request->format;
+    rbl_picture_grid grid;
+    rbl_canvas_size needed;
+    if (!rbl_picture_grid_choose(&grid, draft->picture, &job->layout, &needed)) {
+        return refuse_size(stored, made->kind, needed, error);
+    }
+    const double resolution = resolution_of(job, grid.page, false);
+    if (!set_pixels(made, stored, grid.page, resolution, format == RBL_PNG ? 1 : 0, error)) {
+        return false;
+    }
+    rbl_draft_shade(draft, &grid, resolution);
+    if (job->for_web) {
+        g_autoptr(cairo_surface_t) image = rbl_picture_image(draft->picture, &grid, resolution);
+        made->content = rbl_image_encode_webp(image);
+    } else {
+        made->content = rbl_picture_encode(draft->picture, &grid, format, resolution);
+    }
+    return check_encoded(made, stored, error);
+}
+
+static bool make_still(const render_job *job, rbl_draft_source source, rbl_web_picture *made,
+                       GError **error) {
+    const bool was_asked_for = job->request->kinds != NULL;
+    const bool is_strip = is_kind(made->kind, RBL_KIND_STRIP);
+    const rbl_moment end = {.end = source.stored->steps,
+                            .progress = 1,
+                            .subject = is_kind(made->kind, RBL_KIND_PICTURE) ? NULL : made->kind};
+    g_autoptr(rbl_draft) draft =
+        is_strip ? rbl_strip_draft(source, &job->request->moments, &job->layout, error)
+                 : rbl_draft_side_by_side(source, end);
+    if (!draft) {
+        return false;
+    }
+    if (is_strip && !was_asked_for && rbl_strip_length(draft) < FEWEST_MOMENTS) {
         return true;
     }
-    if (film) {
-        const char *name = rbl_figure_folder_name(output, stored->group->title, "film");
-        return write_film(stored, view, rbl_figure_folder_add(output, name, ".gif"), error);
+    if (!rbl_draft_survey(draft)) {
+        return rbl_refuse_snapshot(source.stored, error);
     }
-    rbl_moment end = {.end = stored->steps, .progress = 1};
-    bool ok =
-        write_picture(stored, draw_outcomes(stored, view, end), "picture", format, output, error);
-    if (ok && stored->outcomes->len > 0 && !is_flat(stored->family, stored->problem) &&
-        rbl_record_number(stored->problem, RBL_FILM_SECONDS) > 0) {
-        ok = write_picture(stored, draw_strip(stored, view), "strip", format, output, error);
-    }
-    const char *const *subject = stored->outcomes->len > 0 ? stored->family->pictures : NULL;
-    for (; ok && subject && *subject; subject++) {
-        end.subject = *subject;
-        ok = !has_picture(stored, *subject) ||
-             write_picture(stored, draw_outcomes(stored, view, end), *subject, format, output,
-                           error);
-    }
-    return ok;
+    rbl_draft_frame(draft, draft->framing);
+    return (draft->says_nothing && !was_asked_for) || encode_still(job, draft, made, error);
 }
 
-bool rbl_outcomes_render(const rbl_results *results, rbl_figure_format format, rbl_view view,
-                         rbl_figure_folder *output, GError **error) {
-    g_autoptr(GPtrArray) cases = rbl_cases_to_draw(results, output->scope);
-    bool ok = true;
-    for (guint i = 0; ok && i < cases->len; i++) {
-        g_auto(rbl_case_snapshots) stored = {0};
-        ok = rbl_case_snapshots_load(&stored, results->store, cases->pdata[i], error) &&
-             render_case(&stored, format, view, output, error);
-    }
-    return ok;
-}
+// One case ----------------------------------------------------------------------------------------
 
-static void clear_web_picture(gpointer data) {
+static void clear_made(gpointer data) {
     g_free(((rbl_web_picture *)data)->kind);
     g_bytes_unref(((rbl_web_picture *)data)->content);
 }
 
-static cairo_status_t append_bytes(void *buffer, const unsigned char *data, unsigned length) {
-    g_byte_array_append(buffer, data, length);
-    return CAIRO_STATUS_SUCCESS;
+// Returns an array of rbl_web_picture with no media types, or NULL after an error.
+static GArray *make_pictures(const render_job *job, const rbl_store *store, const rbl_group *group,
+                             GError **error) {
+    g_auto(rbl_case_snapshots) stored = {0};
+    if (!rbl_case_snapshots_load(&stored, store, group, error)) {
+        return NULL;
+    }
+    g_autoptr(GArray) pictures = rbl_owning_list_new(sizeof(rbl_web_picture), clear_made);
+    g_autoptr(GPtrArray) kinds = list_kinds(job, &stored);
+    if (kinds->len > 0) {
+        rbl_case_snapshots_share_panels(&stored);
+    }
+    const rbl_draft_source source = {
+        .stored = &stored, .view = job->request->view, .greyscale = job->layout.greyscale};
+    for (guint i = 0; i < kinds->len && !(job->only_chief && pictures->len > 0); i++) {
+        rbl_web_picture made = {.kind = kinds->pdata[i]};
+        if (!(is_kind(made.kind, RBL_KIND_FILM) ? make_film : make_still)(job, source, &made, error)) {
+            return NULL;
+        }
+        if (made.content) {
+            made.kind = g_strdup(made.kind);
+            g_array_append_val(pictures, made);
+        }
+    }
+    const bool draws = stored.problem && (stored.family->draw || stored.family->sketch);
+    if (!job->for_web && draws && pictures->len == 0 &&
+        (kinds->len > 0 || !has_pictures(&stored, NULL))) {
+        rbl_warn("%s has no picture: it has no shapes, or snapshot_limit or film.frames kept it "
+                 "from being stored",
+                 group->title);
+    }
+    return g_steal_pointer(&pictures);
 }
 
 GArray *rbl_web_pictures(const rbl_results *results, const rbl_group *group,
-                         G_GNUC_UNUSED const rbl_figure_layout *layout, bool films,
-                         GError **error) {
-    g_auto(rbl_case_snapshots) stored = {0};
-    if (!rbl_case_snapshots_load(&stored, results->store, group, error)) {
-        return NULL;
+                         const rbl_figure_layout *layout, bool films, GError **error) {
+    const rbl_render_request *request = RBL_RENDER_AS(films ? RBL_GIF : RBL_PNG);
+    render_job job = {.request = request, .layout = *layout, .for_web = true};
+    job.layout.no_title = true;
+    GArray *pictures = make_pictures(&job, results->store, group, error);
+    for (guint i = 0; pictures && i < pictures->len; i++) {
+        g_array_index(pictures, rbl_web_picture, i).media_type = films ? "image/gif" : "image/webp";
     }
-    g_autoptr(GArray) pictures = rbl_owning_list_new(sizeof(rbl_web_picture), clear_web_picture);
-    if (films || !stored.problem || !(stored.family->draw || stored.family->sketch) ||
-        !has_picture(&stored, NULL)) {
-        return g_steal_pointer(&pictures);
+    return pictures;
+}
+
+// Files -------------------------------------------------------------------------------------------
+
+static bool write_case(const render_job *job, const rbl_store *store, const rbl_group *group,
+                       rbl_figure_folder *output, GError **error) {
+    g_autoptr(GArray) pictures = make_pictures(job, store, group, error);
+    bool ok = pictures != NULL;
+    for (guint i = 0; ok && i < pictures->len; i++) {
+        const rbl_web_picture *made = &g_array_index(pictures, rbl_web_picture, i);
+        const rbl_figure_format format =
+            is_kind(made->kind, RBL_KIND_FILM) ? RBL_GIF : job->request->format;
+        g_autofree char *suffix = g_strconcat(".", RBL_FIGURE_FORMATS[format], NULL);
+        const char *name = rbl_figure_folder_name(output, group->title, made->kind);
+        ok = rbl_output_write(rbl_figure_folder_add(output, name, suffix),
+                              g_bytes_get_data(made->content, NULL),
+                              g_bytes_get_size(made->content), error);
     }
-    g_autoptr(rbl_picture) picture =
-        draw_outcomes(&stored, RBL_DEFAULT_VIEW, (rbl_moment){.end = stored.steps, .progress = 1});
-    if (!picture) {
-        rbl_refuse_snapshot(&stored, error);
-        return NULL;
+    return ok;
+}
+
+// Refuses to go on unless exactly one picture would be drawn. Leaves only its case in `cases`.
+static bool choose_single(const render_job *job, const rbl_store *store, GPtrArray *cases,
+                          const rbl_figure_folder *output, GError **error) {
+    g_autoptr(GPtrArray) descriptions = rbl_names_new();
+    for (guint i = 0; i < cases->len;) {
+        const rbl_group *group = cases->pdata[i];
+        g_auto(rbl_case_snapshots) stored = {0};
+        if (!rbl_case_snapshots_load(&stored, store, group, error)) {
+            return false;
+        }
+        g_autoptr(GPtrArray) kinds = list_kinds(job, &stored);
+        if (kinds->len == 0) {
+            g_ptr_array_remove_index(cases, i);
+            continue;
+        }
+        for (guint k = 0; k < (job->only_chief ? 1 : kinds->len); k++) {
+            rbl_names_printf(descriptions, job->only_chief ? "%s" : "%s, %s", group->title,
+                             (const char *)kinds->pdata[k]);
+        }
+        i++;
     }
-    picture->title[0] = '\0';
-    cairo_surface_t *image = rbl_picture_image(picture, FILM_PANEL_PIXELS);
-    GByteArray *bytes = g_byte_array_new();
-    cairo_surface_write_to_png_stream(image, append_bytes, bytes);
-    const rbl_web_picture made = {.kind = g_strdup("picture"),
-                                  .media_type = "image/png",
-                                  .content = g_byte_array_free_to_bytes(bytes),
-                                  .width = cairo_image_surface_get_width(image),
-                                  .height = cairo_image_surface_get_height(image)};
-    cairo_surface_destroy(image);
-    g_array_append_val(pictures, made);
-    return g_steal_pointer(&pictures);
+    return rbl_figure_folder_check(output, descriptions,
+                                   "choose one with --scenario, --where or --kind", error);
+}
+
+bool rbl_outcomes_render(const rbl_results *results, const rbl_render_request *request,
+                         rbl_figure_folder *output, GError **error) {
+    const render_job job = {.request = request,
+                            .layout = output->layout,
+                            .only_chief = !request->kinds &&
+                                          (output->only_name || output->scope == RBL_HIGHLIGHTS)};
+    g_autoptr(GPtrArray) cases = rbl_cases_to_draw(results, output->scope);
+    const guint files_before = output->files->len;
+    bool ok = !output->only_name || choose_single(&job, results->store, cases, output, error);
+    for (guint i = 0; ok && i < cases->len; i++) {
+        ok = write_case(&job, results->store, cases->pdata[i], output, error);
+    }
+
+    // The one picture may have turned out to say nothing.
+    g_autoptr(GPtrArray) none = rbl_names_new();
+    return ok && (output->files->len > files_before || rbl_figure_folder_check(output, none, "", error));
 }

@@ -171,9 +171,9 @@ static bool draw_all(const rbl_results *results, rbl_figures kinds, rbl_figure_f
     output->scope = RBL_ONE_SEED;
     return rbl_charts_draw(results, kinds, RBL_SVG, output, error) &&
            (!(kinds & RBL_FIGURE_PICTURES) ||
-            rbl_outcomes_render(results, RBL_PNG, RBL_DEFAULT_VIEW, output, error)) &&
+            rbl_outcomes_render(results, RBL_RENDER_AS(RBL_PNG), output, error)) &&
            (!(kinds & RBL_FIGURE_FILMS) ||
-            rbl_outcomes_render(results, RBL_GIF, RBL_DEFAULT_VIEW, output, error)) &&
+            rbl_outcomes_render(results, RBL_RENDER_AS(RBL_GIF), output, error)) &&
            (!(kinds & RBL_FIGURE_PICTURES) || rbl_outcomes_export(results, "ogg", output, error));
 }
 

@@ -2,15 +2,14 @@
 
 #include "algorithms/core/sort.h"
 #include "harness/families/drawing.h"
-#include "plots/palette.h"
 
 enum { WIDTH = 1120, HEIGHT = 780 }; // pixels
 
 static const rbl_legend_entry KINDS[RBL_SPAN_KINDS] = {
-    [RBL_SPAN_WHOLE] = RBL_LEGEND("plays to its end", RBL_SKY_BLUE),
-    [RBL_SPAN_CUT] = RBL_LEGEND("loses its voice", RBL_VERMILION),
+    [RBL_SPAN_WHOLE] = RBL_LEGEND("plays to its end", RBL_PAINT(RBL_SKY_BLUE, 76, RBL_PLAIN)),
+    [RBL_SPAN_CUT] = RBL_LEGEND("loses its voice", RBL_PAINT(RBL_VERMILION, 32, RBL_PLAIN)),
     [RBL_SPAN_PRIORITY] = RBL_LEGEND("of raised priority, to its end", 0x000000),
-    [RBL_SPAN_TEXTURE] = RBL_LEGEND("texture", RBL_GREEN),
+    [RBL_SPAN_TEXTURE] = RBL_LEGEND("texture", RBL_PAINT(RBL_GREEN, 54, RBL_PLAIN)),
 };
 
 // The start or the end of a span.
@@ -64,6 +63,7 @@ void rbl_audio_sketch_lanes(const rbl_audio_snapshot *snapshot, rbl_diagram *dia
     const uint32_t shown = MAX(count, 4);
     cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, WIDTH, HEIGHT);
     cairo_t *cairo = cairo_create(image);
+    const rbl_canvas canvas = {.cairo = cairo, .greyscale = diagram->greyscale};
 
     // Spans never overlap, so adding them gives each pixel its true share of each colour.
     cairo_set_operator(cairo, CAIRO_OPERATOR_ADD);
@@ -72,7 +72,7 @@ void rbl_audio_sketch_lanes(const rbl_audio_snapshot *snapshot, rbl_diagram *dia
     for (uint32_t i = 0; i < snapshot->span_count; i++) {
         const rbl_voice_span *span = &snapshot->spans[i];
         const double length = sample_width * (span->to - span->from);
-        rbl_set_colour(cairo, KINDS[span->kind].colours[0]);
+        rbl_set_paint(&canvas, KINDS[span->kind].colours[0]);
         cairo_rectangle(cairo, sample_width * span->from, HEIGHT - lane_height * (lanes[i] + 0.9),
                         length - MIN(1.5, length / 4), 0.8 * lane_height);
         cairo_fill(cairo);

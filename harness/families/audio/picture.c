@@ -3,7 +3,6 @@
 #include "harness/families/audio/fidelity.h"
 #include "harness/families/audio/snapshot.h"
 #include "harness/families/drawing.h"
-#include "plots/palette.h"
 
 const char *const RBL_AUDIO_PICTURES[] = {"lanes", "loudness", NULL};
 
@@ -13,13 +12,21 @@ static const double MAX_DIFFERENCE = 20; // dB
 static const double MIN_ERROR_RANGE = 6; // LU
 
 static const rbl_legend_entry LEVELS =
-    RBL_LEGEND("level: -60 to 0 dB", 0xf6f6f6, 0xfde9a9, 0xf5a35c, 0xd1495b, 0x6d2280, 0x120d32);
+    RBL_LEGEND_AS(RBL_SYMBOL_RAMP, "level, −60 to 0 dB", RBL_PAINT(0xf6f6f6, 100, RBL_PLAIN),
+                  RBL_PAINT(0xfde9a9, 84, RBL_PLAIN), RBL_PAINT(0xf5a35c, 66, RBL_PLAIN),
+                  RBL_PAINT(0xd1495b, 46, RBL_PLAIN), RBL_PAINT(0x6d2280, 24, RBL_PLAIN),
+                  RBL_PAINT(0x120d32, 0, RBL_PLAIN));
+
+// In grey it runs one way, so that what is missing is lighter than no difference.
 static const rbl_legend_entry DIFFERENCES =
-    RBL_LEGEND("difference: -20 dB (missing) to +20 dB (added)", 0x08306b, RBL_SKY_BLUE, 0xf6f6f6,
-               RBL_ORANGE, 0x7f2704);
+    RBL_LEGEND_AS(RBL_SYMBOL_RAMP, "difference, −20 dB (missing) to +20 dB (added)",
+                  RBL_PAINT(0x08306b, 100, RBL_PLAIN), RBL_PAINT(RBL_SKY_BLUE, 86, RBL_PLAIN),
+                  RBL_PAINT(0xf6f6f6, 60, RBL_PLAIN), RBL_PAINT(RBL_ORANGE, 26, RBL_PLAIN),
+                  RBL_PAINT(0x7f2704, 0, RBL_PLAIN));
 enum { REFERENCE_CURVE, LIMITER_CURVE };
-static const rbl_legend_entry CURVES[] = {RBL_LEGEND("a voice for every sound", 0xb0b0b0),
-                                          RBL_LEGEND("the limiter", RBL_BLUE)};
+static const rbl_legend_entry CURVES[] = {
+    RBL_LEGEND_AS(RBL_SYMBOL_LINE, "a voice for every sound", 0xb0b0b0),
+    RBL_LEGEND_AS(RBL_SYMBOL_LINE, "the limiter", RBL_PAINT(RBL_BLUE, 0, RBL_PLAIN))};
 
 // Returns a band's level, as the mean power of the windows whose centres are nearest to a column of
 // pixels.
@@ -38,24 +45,24 @@ static double level_at(const rbl_audio_snapshot *snapshot, const rbl_band_powers
     return rbl_level_above(power, floor);
 }
 
-static rbl_plot spectrogram(const rbl_audio_snapshot *snapshot, bool difference) {
+static rbl_plot spectrogram(const rbl_audio_snapshot *snapshot, bool difference, bool greyscale) {
     const double floor = rbl_power_floor(snapshot->reference.windows, snapshot->window_count);
-    cairo_surface_t *image =
-        cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, RBL_BANDS * BAND_HEIGHT);
-    cairo_t *cairo = cairo_create(image);
+    cairo_surface_t *image = rbl_image_new(WIDTH, RBL_BANDS * BAND_HEIGHT);
     for (uint32_t x = 0; x < WIDTH; x++) {
-        for (uint32_t band = 0; band < RBL_BANDS; band++) {
-            const double level = level_at(snapshot, snapshot->mix.windows, x, band, floor);
+        for (int32_t band = 0; band < RBL_BANDS; band++) {
+            const double level = level_at(snapshot, snapshot->mix.windows, x, (size_t)band, floor);
             const double excess =
-                level - level_at(snapshot, snapshot->reference.windows, x, band, floor);
-            rbl_set_colour(
-                cairo, difference ? rbl_ramp_colour(&DIFFERENCES, 0.5 + excess / MAX_DIFFERENCE / 2)
-                                  : rbl_ramp_colour(&LEVELS, level / RBL_DYNAMIC_RANGE_DB));
-            cairo_rectangle(cairo, x, (RBL_BANDS - 1 - band) * BAND_HEIGHT, 1, BAND_HEIGHT);
-            cairo_fill(cairo);
+                level - level_at(snapshot, snapshot->reference.windows, x, (size_t)band, floor);
+            const uint32_t colour =
+                difference
+                    ? rbl_ramp_colour(&DIFFERENCES, 0.5 + excess / MAX_DIFFERENCE / 2, greyscale)
+                    : rbl_ramp_colour(&LEVELS, level / RBL_DYNAMIC_RANGE_DB, greyscale);
+            for (int32_t y = 0; y < BAND_HEIGHT; y++) {
+                rbl_image_row(image, (RBL_BANDS - 1 - band) * BAND_HEIGHT + y)[x] = colour;
+            }
         }
     }
-    cairo_destroy(cairo);
+    cairo_surface_mark_dirty(image);
     const double lowest = RBL_LOWEST_BAND * exp2(-1.0 / 6) / 1000;
     return (rbl_plot){.y = {.label = "frequency (kHz)",
                             .low = lowest,
@@ -65,8 +72,8 @@ static rbl_plot spectrogram(const rbl_audio_snapshot *snapshot, bool difference)
 }
 
 static void sketch_spectra(const rbl_audio_snapshot *snapshot, rbl_diagram *diagram) {
-    diagram->plots[0] = spectrogram(snapshot, false);
-    diagram->plots[1] = spectrogram(snapshot, true);
+    diagram->plots[0] = spectrogram(snapshot, false, diagram->greyscale);
+    diagram->plots[1] = spectrogram(snapshot, true, diagram->greyscale);
     g_array_append_val(diagram->legend, LEVELS);
     g_array_append_val(diagram->legend, DIFFERENCES);
     diagram->caption = "Above: the mix in third-octave bands. Below: its difference "

@@ -3,7 +3,6 @@
 #include "algorithms/core/random.h"
 #include "harness/families/cluster/snapshot.h"
 #include "harness/families/drawing.h"
-#include "plots/palette.h"
 
 // The default picture shows the top level. These are the indices of the further ones.
 enum { OPENED, DETACHED, SECOND_LEVEL };
@@ -39,12 +38,7 @@ bool rbl_cluster_has_picture(const rbl_record *problem, const char *subject) {
 
 // Darkens a colour by up to `most_percent`, by an amount that is a hash of `key`.
 static uint32_t darken(uint32_t colour, uint32_t key, uint32_t most_percent) {
-    const uint32_t percent = 100 - (uint32_t)(rbl_hash_u64(key) % (most_percent + 1));
-    uint32_t out = 0;
-    for (uint32_t shift = 0; shift < 24; shift += 8) {
-        out |= (colour >> shift & 0xff) * percent / 100 << shift;
-    }
-    return out;
+    return rbl_paint_darken(colour, 1 - (double)(rbl_hash_u64(key) % (most_percent + 1)) / 100);
 }
 
 // Returns each chunk's distance in joints from the open air: 0 if it is hidden, 1 if it is at the
@@ -75,7 +69,6 @@ static void draw_chunks(const cluster_panel *panel) {
     const rbl_cluster_snapshot *snapshot = panel->snapshot;
     g_autofree uint8_t *depths = find_depths(panel);
     panel->scene->closed = true;
-    rbl_scene_frame(panel->scene, snapshot->bounds.low, snapshot->bounds.high);
     for (uint32_t v = 0; v < snapshot->chunks; v++) {
         const rbl_mesh mesh = rbl_chunk_shape(&snapshot->shapes, v);
         const rbl_face_style style = {.centre = snapshot->piece_centres[panel->pieces[v]],
@@ -94,13 +87,17 @@ static void draw_given(const cluster_panel *panel) {
         panel->colours[v] = panel->snapshot->anchored[v] ? RBL_ANCHOR_GREY : RBL_PLAIN_GREY;
     }
     rbl_legend_add(panel->scene->legend, "anchor", RBL_ANCHOR_GREY);
-    g_string_printf(panel->scene->note, "%u chunks", panel->snapshot->chunks);
+    rbl_append_count(panel->scene->note, panel->snapshot->chunks, "chunk", "chunks");
 }
 
 // Okabe and Ito's colours, then Tol's muted ones.
-static const uint32_t CLUSTER_COLOURS[] = {RBL_ORANGE, RBL_SKY_BLUE,  RBL_GREEN,  RBL_YELLOW,
-                                           RBL_BLUE,   RBL_VERMILION, RBL_PURPLE, 0x882255,
-                                           0x999933,   0x44aa99,      0x332288,   0xdddddd};
+static const uint32_t CLUSTER_COLOURS[] = {
+    RBL_PAINT(RBL_ORANGE, 72, RBL_PLAIN),   RBL_PAINT(RBL_SKY_BLUE, 95, RBL_HATCHED),
+    RBL_PAINT(RBL_GREEN, 48, RBL_PLAIN),    RBL_PAINT(RBL_YELLOW, 97, RBL_PLAIN),
+    RBL_PAINT(RBL_BLUE, 24, RBL_PLAIN),     RBL_PAINT(RBL_VERMILION, 60, RBL_DOTTED),
+    RBL_PAINT(RBL_PURPLE, 84, RBL_PLAIN),   RBL_PAINT(0x882255, 25, RBL_HATCHED),
+    RBL_PAINT(0x999933, 60, RBL_PLAIN),     RBL_PAINT(0x44aa99, 95, RBL_DOTTED),
+    RBL_PAINT(0x332288, 36, RBL_PLAIN),     RBL_PAINT(0xdddddd, 65, RBL_HATCHED)};
 
 // Greedy graph colouring: each cluster in turn takes a colour that no earlier neighbour has, if one
 // is left. Returns an index into CLUSTER_COLOURS for each cluster of the level.
@@ -145,10 +142,11 @@ static void draw_level(const cluster_panel *panel, uint32_t wanted) {
         panel->pieces[v] = rbl_ancestor_of(ancestors, level, v);
         panel->colours[v] = darken(CLUSTER_COLOURS[chosen[ancestors->labels[level][v]]], v, 7);
     }
-    g_string_printf(panel->scene->note, "%u %s", ancestors->counts[level],
-                    level < ancestors->depth ? "clusters" : "chunks");
+    const bool has_clusters = level < ancestors->depth;
+    rbl_append_count(panel->scene->note, ancestors->counts[level],
+                     has_clusters ? "cluster" : "chunk", has_clusters ? "clusters" : "chunks");
     g_string_printf(panel->scene->caption,
-                    "The clusters of level %u. Colours only tell neighbours apart.", wanted + 1);
+                    "The clusters of level %u. Their shades only tell neighbours apart.", wanted + 1);
 }
 
 // Finds the chunk's active piece, which is the highest that has not opened. Records it in `pieces`,
@@ -170,7 +168,10 @@ static uint32_t find_active(const cluster_panel *panel, uint32_t chunk) {
 
 static void draw_opened(const cluster_panel *panel) {
     static const uint32_t LEVEL_COLOURS[RBL_MAX_CLUSTER_LEVELS] = {
-        0xdfe5ea, RBL_SKY_BLUE, RBL_BLUE, RBL_GREEN, RBL_PURPLE, 0x999933};
+        RBL_PAINT(0xdfe5ea, 98, RBL_PLAIN),    RBL_PAINT(RBL_SKY_BLUE, 62, RBL_PLAIN),
+        RBL_PAINT(RBL_BLUE, 75, RBL_HATCHED),  RBL_PAINT(RBL_GREEN, 75, RBL_DOTTED),
+        RBL_PAINT(RBL_PURPLE, 50, RBL_CROSS_HATCHED), RBL_PAINT(0x999933, 30, RBL_DOTTED)};
+    enum { SINGLE = RBL_PAINT(RBL_ORANGE, 26, RBL_PLAIN), FALLING = RBL_PAINT(RBL_VERMILION, 8, RBL_HATCHED) };
     const rbl_cluster_snapshot *snapshot = panel->snapshot;
     const rbl_moment *moment = panel->moment;
     g_autofree bool *counted = g_new0(bool, rbl_ancestors_piece_count(&snapshot->ancestors));
@@ -182,10 +183,10 @@ static void draw_opened(const cluster_panel *panel) {
         const uint32_t piece = panel->pieces[v];
         if (!down) {
             const bool is_cluster = level < snapshot->ancestors.depth;
-            panel->colours[v] = darken(is_cluster ? LEVEL_COLOURS[level] : RBL_ORANGE, piece, 16);
+            panel->colours[v] = darken(is_cluster ? LEVEL_COLOURS[level] : SINGLE, piece, 16);
         } else {
             const bool is_falling = moment->film && fell_in > moment->begin;
-            panel->colours[v] = is_falling ? darken(RBL_VERMILION, piece, 16) : RBL_HIDDEN;
+            panel->colours[v] = is_falling ? darken(FALLING, piece, 16) : RBL_HIDDEN;
         }
         if (!counted[piece]) {
             counted[piece] = true;
@@ -198,20 +199,22 @@ static void draw_opened(const cluster_panel *panel) {
         g_autofree char *label = g_strdup_printf("closed, level %u", level + 1);
         rbl_legend_add(panel->scene->legend, label, LEVEL_COLOURS[level]);
     }
-    rbl_legend_add(panel->scene->legend, "single chunk", RBL_ORANGE);
+    rbl_legend_add(panel->scene->legend, "single chunk", SINGLE);
     if (moment->film) {
-        rbl_legend_add(panel->scene->legend, "falling", RBL_VERMILION);
+        rbl_legend_add(panel->scene->legend, "falling", FALLING);
     }
-    g_string_printf(panel->scene->note, "%u active bodies", active);
-    g_string_printf(panel->scene->caption, "The active bodies that stand after step %zu of %u.",
-                    moment->end, snapshot->steps);
+    rbl_append_count(panel->scene->note, active, "active body", "active bodies");
+    if (!moment->in_strip) {
+        g_string_printf(panel->scene->caption, "The active bodies that stand after step %zu of %u.",
+                        moment->end, snapshot->steps);
+    }
 }
 
 static void draw_detached(const cluster_panel *panel) {
     enum { OWN_FELL = 1, FLAT_FELL = 2 }; // bits of an index into KINDS
     static const rbl_legend_entry KINDS[] = {
-        RBL_LEGEND("stands in both", RBL_PLAIN_GREY), RBL_LEGEND("wrongly detached", RBL_VERMILION),
-        RBL_LEGEND("wrongly kept", RBL_YELLOW), RBL_LEGEND("detached in both", RBL_SKY_BLUE)};
+        RBL_LEGEND("stands in both", RBL_PLAIN_GREY), RBL_LEGEND("wrongly detached", RBL_WRONGLY_DOWN),
+        RBL_LEGEND("wrongly kept", RBL_WRONGLY_STANDING), RBL_LEGEND("detached in both", RBL_DOWN_IN_BOTH)};
     const rbl_cluster_snapshot *snapshot = panel->snapshot;
     double masses[RBL_COUNT(KINDS)] = {0};
     for (uint32_t v = 0; v < snapshot->chunks; v++) {
@@ -222,6 +225,7 @@ static void draw_detached(const cluster_panel *panel) {
         masses[kind] += snapshot->masses[v];
     }
     const double total = masses[0] + masses[1] + masses[2] + masses[3];
+    panel->scene->says_nothing = masses[0] == total;
     g_array_append_vals(panel->scene->legend, KINDS, RBL_COUNT(KINDS));
     g_string_printf(panel->scene->note, "%.2f%% wrongly detached\n%.2f%% wrongly kept",
                     100 * masses[OWN_FELL] / total, 100 * masses[FLAT_FELL] / total);

@@ -245,6 +245,7 @@ const rbl_family rbl_crumple_family = {
     .algorithm_at = algorithm_at,
     .run = run,
     .draw = rbl_crumple_draw,
+    .timeline = rbl_crumple_strip_timeline,
     .export_files = rbl_crumple_export,
     .given_heading = "before",
     .has_picture = rbl_crumple_has_snapshot,

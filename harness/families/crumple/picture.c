@@ -3,22 +3,29 @@
 #include "harness/families/crumple/snapshot.h"
 #include "harness/families/drawing.h"
 
-enum { WOOD_COLOUR = 0xa58763, OBSTACLE_COLOUR = 0x8f8a80, BANDS = 4 };
+// In grey, all that is unstrained is light, so that darkness means only strain.
+enum {
+    WOOD_COLOUR = RBL_PAINT(0xa58763, 88, RBL_PLAIN),
+    OBSTACLE_COLOUR = RBL_PAINT(0x8f8a80, 88, RBL_HATCHED),
+    BANDS = 4
+};
 
 // An obstacle that is taller than this would hide the wreck, so only a stump is drawn.
 static const double TALL = 0.5, STUMP = 0.1; // m
 static const double MARGIN = 0.06;           // of the view's diagonal
 
-static const uint32_t UNSTRAINED[] = {[RBL_CRUMPLE_PANEL] = 0xc9ced6,
-                                      [RBL_CRUMPLE_WHEEL] = 0x3a3a3e,
-                                      [RBL_CRUMPLE_ENGINE] = 0x5d6068,
-                                      [RBL_CRUMPLE_DOOR] = 0xb3bac6,
-                                      [RBL_CRUMPLE_GLASS] = 0x5b9bc4};
+static const uint32_t UNSTRAINED[] = {[RBL_CRUMPLE_PANEL] = RBL_PAINT(0xc9ced6, 93, RBL_PLAIN),
+                                      [RBL_CRUMPLE_WHEEL] = RBL_PAINT(0x3a3a3e, 85, RBL_CROSS_HATCHED),
+                                      [RBL_CRUMPLE_ENGINE] = RBL_PAINT(0x5d6068, 85, RBL_CROSS_HATCHED),
+                                      [RBL_CRUMPLE_DOOR] = RBL_PAINT(0xb3bac6, 88, RBL_PLAIN),
+                                      [RBL_CRUMPLE_GLASS] = RBL_PAINT(0x5b9bc4, 100, RBL_DOTTED)};
 
 static const double STRAIN_LIMITS[BANDS] = {0.005, 0.02, 0.08, 0.3};
 static const rbl_legend_entry LEGEND[BANDS] = {
-    RBL_LEGEND("plastic strain over 0.5%", 0xf6e27a), RBL_LEGEND("over 2%", 0xf2a93b),
-    RBL_LEGEND("over 8%", 0xd9482b), RBL_LEGEND("over 30%", 0x7a1248)};
+    RBL_LEGEND("over 0.5%", RBL_PAINT(0xf6e27a, 70, RBL_PLAIN)),
+    RBL_LEGEND("over 2%", RBL_PAINT(0xf2a93b, 50, RBL_PLAIN)),
+    RBL_LEGEND("over 8%", RBL_PAINT(0xd9482b, 30, RBL_PLAIN)),
+    RBL_LEGEND("over 30%", RBL_PAINT(0x7a1248, 8, RBL_PLAIN))};
 
 static uint32_t colour_of(const rbl_crumple_snapshot *snapshot, uint32_t triangle) {
     for (size_t band = BANDS; band-- > 0;) {
@@ -62,6 +69,7 @@ static bool draw_obstacle(rbl_scene *scene, const rbl_crumple_obstacle *obstacle
     const rbl_box core = rbl_crumple_core_at(obstacle, time);
     const bool is_tall = core.high.z + obstacle->radius > TALL && core.low.z <= 0;
     view.high.z = is_tall ? STUMP : INFINITY;
+    scene->role = is_tall ? RBL_FACE_OF_SCENERY : RBL_FACE_OF_DEBRIS;
     rbl_vec3 corners[4];
     for (uint32_t down = 0; down + 1 < 2 * POINTS_PER_QUARTER; down++) {
         for (uint32_t around = 0; around < 4 * POINTS_PER_QUARTER; around++) {
@@ -93,7 +101,7 @@ bool rbl_crumple_draw(const rbl_moment *moment, rbl_scene *scene) {
     rbl_box view = rbl_box_expand(snapshot.view, MARGIN * rbl_box_diagonal(snapshot.view));
     view.low.z = -0.002;
     view.high.z = snapshot.view.high.z;
-    rbl_draw_ground(scene, view);
+    rbl_scene_add_ground(scene, view.low.z, RBL_GROUND_COLOUR);
     const double time = snapshot.step * RBL_CRUMPLE_FRAME;
     bool cut_down = false;
     for (uint32_t i = 0; i < snapshot.obstacle_count; i++) {
@@ -102,6 +110,7 @@ bool rbl_crumple_draw(const rbl_moment *moment, rbl_scene *scene) {
 
     // Triangles that have flown far away, or are not finite, are left out.
     const rbl_box near = rbl_box_expand(view, rbl_box_diagonal(view));
+    scene->role = RBL_FACE_OF_DEBRIS;
     for (uint32_t i = 0; i < snapshot.triangle_count; i++) {
         rbl_vec3 corners[3];
         bool is_near = true;
@@ -113,9 +122,12 @@ bool rbl_crumple_draw(const rbl_moment *moment, rbl_scene *scene) {
             rbl_scene_add_face(scene, corners, 3, colour_of(&snapshot, i));
         }
     }
+    rbl_legend_add_heading(scene->legend, "plastic strain:");
     g_array_append_vals(scene->legend, LEGEND, BANDS);
-    g_string_printf(scene->note, "%.2f s", time);
-    g_string_printf(scene->caption, "The ground shown is %.1f × %.1f m.%s", rbl_box_size(view).x,
-                    rbl_box_size(view).y, cut_down ? " Obstacles are drawn as stumps." : "");
+    if (moment->outcome && !(moment->in_strip && snapshot.step == moment->end)) {
+        g_string_printf(scene->note, "at %.2f s", time);
+    }
+    g_string_assign(scene->caption, cut_down ? "Obstacles are drawn as stumps." : "");
+    scene->in_metres = true;
     return true;
 }

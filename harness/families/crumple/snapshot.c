@@ -177,7 +177,7 @@ void rbl_crumple_recorder_finish(rbl_crumple_recorder *recorder, const rbl_crump
     g_free(recorder);
 }
 
-// Says which steps the film and the printed strip show.
+// Says which steps the film shows.
 static void store_film_plan(const rbl_crash *crash, const rbl_job *job, rbl_record *problem) {
     g_autoptr(GArray) keyframes = plan_keyframes(crash, job);
     const bool has_film = keyframes->len > 1;
@@ -189,13 +189,6 @@ static void store_film_plan(const rbl_crash *crash, const rbl_job *job, rbl_reco
     if (has_film) {
         rbl_record_set_number(problem, RBL_FILM_SECONDS,
                               fmin(FILM_SECONDS_PER_STEP * (double)job->steps, MAX_FILM_SECONDS));
-    }
-    if (wreck < job->steps) {
-        const uint32_t repair = crash->repair_steps;
-        const uint32_t strip[RBL_STRIP_FRAMES] = {wreck / 4, wreck, wreck + repair / 3,
-                                                  wreck + 2 * repair / 3, wreck + repair};
-        rbl_record_set_array(problem, RBL_STRIP_STEPS, "step", RBL_U32, RBL_LIST(RBL_STRIP_FRAMES),
-                             strip);
     }
 }
 

@@ -57,5 +57,8 @@ bool rbl_crumple_has_snapshot(const rbl_record *problem, const char *subject);
 
 bool rbl_crumple_draw(const rbl_moment *moment, rbl_scene *scene);
 
+// In strip_timeline.c.
+bool rbl_crumple_strip_timeline(const rbl_moment *moment, rbl_timeline *timeline);
+
 extern const char *const RBL_CRUMPLE_EXPORT_FORMATS[];
 bool rbl_crumple_export(const rbl_moment *moment, const char *format, GArray *files);

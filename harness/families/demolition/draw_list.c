@@ -4,26 +4,32 @@
 // always takes the first hue, so that it keeps its colour while bits break off it.
 enum { SHADES = 3, LARGE_BODY = 400 };
 
+// A loose body is debris, which a picture may crop, if it has at most one in so many of the pieces.
+enum { DEBRIS_PARTS = 50 };
+
 static const rbl_legend_entry STATES[] = {
-    [RBL_INSTANCE_STANDING] = RBL_LEGEND("standing", 0xb9b9b9),
-    [RBL_INSTANCE_MOVING] = RBL_LEGEND("moving", 0xe69f00, 0xd55e00, 0xf2c14e, 0xe07b28),
-    [RBL_INSTANCE_AT_REST] = RBL_LEGEND("at rest", 0x56b4e9, 0x0072b2, 0x8ccbee, 0x3593cf)};
+    [RBL_INSTANCE_STANDING] = RBL_LEGEND("standing", RBL_PAINT(0xb9b9b9, 86, RBL_PLAIN)),
+    [RBL_INSTANCE_MOVING] =
+        RBL_LEGEND("moving", RBL_PAINT(0xe69f00, 27, RBL_PLAIN), RBL_PAINT(0xd55e00, 20, RBL_PLAIN),
+                   RBL_PAINT(0xf2c14e, 33, RBL_PLAIN), RBL_PAINT(0xe07b28, 23, RBL_PLAIN)),
+    [RBL_INSTANCE_AT_REST] =
+        RBL_LEGEND("at rest", RBL_PAINT(0x56b4e9, 60, RBL_PLAIN), RBL_PAINT(0x0072b2, 53, RBL_PLAIN),
+                   RBL_PAINT(0x8ccbee, 63, RBL_PLAIN), RBL_PAINT(0x3593cf, 57, RBL_PLAIN))};
 
 // Pieces of these kinds keep their colour in any state.
-static const rbl_legend_entry KINDS[] = {[RBL_PIECE_OF_FURNITURE] =
-                                             RBL_LEGEND("furniture", 0x7a4a21),
-                                         [RBL_PIECE_OF_HOUSE] = RBL_LEGEND("house", 0xd9b8a0),
-                                         [RBL_PIECE_OF_ENEMY] = RBL_LEGEND("enemy", 0xb0246a)};
+static const rbl_legend_entry KINDS[] = {
+    [RBL_PIECE_OF_FURNITURE] = RBL_LEGEND("furniture", RBL_PAINT(0x7a4a21, 45, RBL_DOTTED)),
+    [RBL_PIECE_OF_HOUSE] = RBL_LEGEND("house", RBL_PAINT(0xd9b8a0, 92, RBL_HATCHED)),
+    [RBL_PIECE_OF_ENEMY] = RBL_LEGEND("enemy", RBL_PAINT(0xb0246a, 0, RBL_PLAIN))};
 
-// Scales red and blue together, and then green, by a factor that is a hash of the piece.
+// Darkens a paint by a factor that is a hash of the piece.
 static uint32_t shade(uint32_t colour, uint32_t piece) {
-    const uint32_t scale = 256 - 10 * (uint32_t)(rbl_hash_u64(piece) % SHADES);
-    return ((colour & 0xff00ff) * scale >> 8 & 0xff00ff) |
-           ((colour & 0xff00) * scale >> 8 & 0xff00);
+    return rbl_paint_darken(colour, 1 - 0.04 * (double)(rbl_hash_u64(piece) % SHADES));
 }
 
-static bool is_over_ground(rbl_box view, rbl_vec3 point) {
-    return rbl_box_contains(view, (rbl_vec3){point.x, point.y, view.low.z}) && isfinite(point.z);
+// It is false for a point that is not finite.
+static bool is_near(rbl_box view, rbl_vec3 point) {
+    return rbl_box_distance_squared(view, point) <= rbl_vec3_distance_squared(view.low, view.high);
 }
 
 void rbl_draw_list_add_box(const rbl_draw_list *list, rbl_box box, const rbl_pose *pose,
@@ -32,12 +38,13 @@ void rbl_draw_list_add_box(const rbl_draw_list *list, rbl_box box, const rbl_pos
     for (uint32_t i = 0; i < 8; i++) {
         corners[i] = rbl_transform_point(pose, rbl_box_corner(box, i));
     }
-    for (size_t i = 0; i < 6 && is_over_ground(list->view, corners[0]); i++) {
+    for (size_t i = 0; i < 6 && is_near(list->view, corners[0]); i++) {
         const uint8_t *side = RBL_BOX_SIDES[i];
         const rbl_draw_polygon quad = {
             .corners = {corners[side[0]], corners[side[1]], corners[side[2]], corners[side[3]]},
             .count = 4,
-            .colour = colour};
+            .colour = colour,
+            .role = list->role};
         g_array_append_val(list->polygons, quad);
     }
 }
@@ -47,7 +54,7 @@ static void add_face(const rbl_draw_list *list, rbl_stored_range face, const rbl
                      uint32_t colour) {
     for (uint32_t k = 2; k < face.count; k++) {
         const uint32_t fan[3] = {0, k - 1, k};
-        rbl_draw_polygon triangle = {.count = 3, .colour = colour};
+        rbl_draw_polygon triangle = {.count = 3, .colour = colour, .role = list->role};
         for (size_t i = 0; i < 3; i++) {
             const uint32_t vertex = list->snapshot.corners[face.first + fan[i]];
             triangle.corners[i] =
@@ -63,19 +70,22 @@ static void add_piece(const rbl_draw_list *list, uint32_t piece, const rbl_pose 
     const rbl_stored_range faces = list->snapshot.piece_faces[piece];
     if (faces.count == 0) {
         rbl_draw_list_add_box(list, box, pose, colour);
-    } else if (is_over_ground(list->view, rbl_transform_point(pose, box.low))) {
+    } else if (is_near(list->view, rbl_transform_point(pose, box.low))) {
         for (uint32_t f = 0; f < faces.count; f++) {
             add_face(list, list->snapshot.faces[faces.first + f], pose, colour);
         }
     }
 }
 
-static void add_instance(const rbl_draw_list *list, rbl_stored_instance instance,
+static void add_instance(rbl_draw_list *list, rbl_stored_instance instance,
                          rbl_stored_pose stored) {
     const rbl_stored_range body = list->snapshot.bodies[instance.body];
     const rbl_pose pose = {
         .position = rbl_vec3_widen(stored.position),
         .rotation = {.vector = rbl_vec3_widen(stored.rotation_xyz), .scalar = stored.rotation_w}};
+    const bool is_debris = instance.state != RBL_INSTANCE_STANDING &&
+                           body.count <= list->snapshot.piece_count / DEBRIS_PARTS;
+    list->role = is_debris ? RBL_FACE_OF_DEBRIS : RBL_FACE_OF_SUBJECT;
     for (uint32_t k = 0; k < body.count; k++) {
         const uint32_t *pieces = &list->snapshot.members[body.first];
         const uint32_t kind = list->snapshot.piece_kinds[pieces[k]] % RBL_PIECE_KINDS;
@@ -93,7 +103,7 @@ static void add_backdrop(const rbl_draw_list *list, const rbl_record *problem) {
     const rbl_stored_quad *quads = rbl_layout_read(problem, &RBL_STORED_BACKDROP, &count);
     for (uint32_t i = 0; i < count; i++) {
         const size_t finish = (size_t)fmin(fmax(quads[i].finish, 0), RBL_FINISHES - 1);
-        rbl_draw_polygon quad = {.count = 4, .colour = RBL_FINISH_STYLES[finish].colours[0]};
+        rbl_draw_polygon quad = {.count = 4, .colour = RBL_FINISH_STYLES[finish].colours[0], .role = RBL_FACE_OF_SCENERY};
         bool finite = true;
         for (size_t k = 0; k < 4; k++) {
             quad.corners[k] = rbl_vec3_widen(quads[i].corners[k]);
@@ -148,8 +158,12 @@ bool rbl_draw_list_build(rbl_draw_list *list, const rbl_moment *moment, GArray *
         }
     }
     write_legend(snapshot, legend);
-    g_string_printf(note, "%.1f s, %u loose %s", list->keyframe->step * RBL_FRAME_SECONDS, loose,
-                    loose == 1 ? "body" : "bodies");
+    if (moment->outcome && !(moment->in_strip && list->keyframe->step == moment->end)) {
+        g_string_printf(note, "%.1f s, ", list->keyframe->step * RBL_FRAME_SECONDS);
+    }
+    if (moment->outcome) {
+        rbl_append_count(note, loose, "loose body", "loose bodies");
+    }
     return true;
 }
 

@@ -7,6 +7,7 @@
 typedef struct {
     rbl_vec3 corners[4]; // anticlockwise from outside
     uint32_t count, colour;
+    rbl_face_role role;
 } rbl_draw_polygon;
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
     GArray *polygons; // of rbl_draw_polygon: the backdrop, and then the bodies
     rbl_demolition_snapshot snapshot;
     const rbl_stored_keyframe *keyframe;
+    rbl_face_role role; // of the polygons that are added next
 } rbl_draw_list;
 
 // Uses the latest keyframe up to the moment. Adds the bodies' colours to `legend`, and writes the
@@ -23,6 +25,6 @@ bool rbl_draw_list_build(rbl_draw_list *list, const rbl_moment *moment, GArray *
 void rbl_draw_list_clear(rbl_draw_list *list);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rbl_draw_list, rbl_draw_list_clear)
 
-// The box is left out if it has flown beyond the ground that is drawn.
+// The box is left out if it has flown far beyond the view.
 void rbl_draw_list_add_box(const rbl_draw_list *list, rbl_box box, const rbl_pose *pose,
                            uint32_t colour);

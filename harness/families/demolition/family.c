@@ -346,6 +346,7 @@ const rbl_family rbl_demolition_family = {
     .algorithm_at = algorithm_at,
     .run = run,
     .draw = rbl_demolition_draw,
+    .timeline = rbl_demolition_strip_timeline,
     .sketch = rbl_demolition_sketch,
     .is_flat = rbl_demolition_is_siege,
     .has_picture = rbl_demolition_has_snapshot,

@@ -3,8 +3,9 @@
 #include "harness/families/demolition/draw_list.h"
 
 static const rbl_legend_entry PARTICLES =
-    RBL_LEGEND("particles", [RBL_PARTICLE_DUST] = 0xcdbfa8, [RBL_PARTICLE_SPARK] = 0xf0e442,
-               [RBL_PARTICLE_GRIT] = 0x4a4540);
+    RBL_LEGEND_AS(RBL_SYMBOL_DOT, "particles", [RBL_PARTICLE_DUST] = RBL_PAINT(0xb3a48a, 45, RBL_PLAIN),
+                  [RBL_PARTICLE_SPARK] = RBL_PAINT(0xf0e442, 45, RBL_PLAIN),
+                  [RBL_PARTICLE_GRIT] = RBL_PAINT(0x4a4540, 30, RBL_PLAIN));
 
 // Each particle is a small cube, at or above the ground. Those of dust are larger.
 static void add_particles(const rbl_draw_list *list) {
@@ -27,15 +28,18 @@ bool rbl_demolition_draw(const rbl_moment *moment, rbl_scene *scene) {
     if (!rbl_draw_list_build(&list, moment, scene->legend, scene->note)) {
         return false;
     }
+    list.role = RBL_FACE_OF_SCENERY;
     add_particles(&list);
     scene->closed = true;
-    rbl_draw_ground(scene, list.view);
+    scene->in_metres = true;
+    rbl_scene_add_ground(scene, list.view.low.z, RBL_GROUND_COLOUR);
     for (guint i = 0; i < list.polygons->len; i++) {
         const rbl_draw_polygon *polygon = &g_array_index(list.polygons, rbl_draw_polygon, i);
+        scene->role = polygon->role;
         rbl_scene_add_face(scene, polygon->corners, polygon->count, polygon->colour);
     }
-    g_array_append_val(scene->legend, PARTICLES);
-    const rbl_vec3 size = rbl_box_size(list.view);
-    g_string_printf(scene->caption, "The ground shown is %.0f × %.0f m.", size.x, size.y);
+    if (list.keyframe->particles.count > 0) {
+        g_array_append_val(scene->legend, PARTICLES);
+    }
     return true;
 }

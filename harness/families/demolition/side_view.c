@@ -2,7 +2,12 @@
 
 #include "harness/families/demolition/draw_list.h"
 
-enum { SEA = 0xbfdff0, PATH = 0x555555, COIN = 0xe0b000, COLLECTED = 0xf3e7b3 }; // colours
+enum {
+    SEA = 0xbfdff0,
+    PATH = 0x555555,
+    COIN = RBL_PAINT(0xe0b000, 45, RBL_PLAIN),
+    COLLECTED = RBL_PAINT(0xfdf8e4, 100, RBL_PLAIN)
+};
 enum { PATH_POINTS = 48 };
 static const double SEA_DEPTH = 1.5, SKY = 2; // m
 
@@ -61,22 +66,27 @@ static void draw_coins(rbl_plot *plot, const rbl_record *record, double frame, G
     const rbl_stored_coin *coins = rbl_layout_read(record, &RBL_STORED_COINS, &count);
     for (uint32_t i = 0; i < count; i++) {
         const bool gone = coins[i].frame > 0 && coins[i].frame <= frame;
-        rbl_plot_point rim[SIDES];
-        for (uint32_t k = 0; k < SIDES; k++) {
+        rbl_plot_point rim[SIDES + 1];
+        for (uint32_t k = 0; k <= SIDES; k++) {
             rim[k] = (rbl_plot_point){coins[i].x + RBL_COIN_RADIUS * cos(2 * G_PI * k / SIDES),
                                       coins[i].z + RBL_COIN_RADIUS * sin(2 * G_PI * k / SIDES)};
         }
         rbl_plot_draw(plot, rim, SIDES, (rbl_stroke){.colour = gone ? COLLECTED : COIN});
+        rbl_plot_draw(plot, rim, SIDES + 1, (rbl_stroke){.colour = PATH, .width = 0.25});
         if (gone) {
             collected++;
         }
     }
-    g_string_append_printf(note, ", %u of %u coins", collected, count);
+    if (note->len > 0) {
+        g_string_append_printf(note, ", %u of ", collected);
+    }
+    rbl_append_count(note, count, "coin", "coins");
 }
 
 bool rbl_demolition_sketch(const rbl_moment *moment, rbl_diagram *diagram) {
-    static const rbl_legend_entry LEGEND[] = {RBL_LEGEND("coin, collected", COIN, COLLECTED),
-                                              RBL_LEGEND("shot", PATH)};
+    static const rbl_legend_entry LEGEND[] = {RBL_LEGEND_AS(RBL_SYMBOL_DISC, "coin", COIN),
+        RBL_LEGEND_AS(RBL_SYMBOL_DISC, "collected", COLLECTED),
+        RBL_LEGEND_AS(RBL_SYMBOL_DASHES, "shot", PATH)};
     g_auto(rbl_draw_list) list = {0};
     if (!rbl_draw_list_build(&list, moment, diagram->legend, diagram->note) ||
         !(list.view.high.x > 0 && list.view.high.z > 0 && isfinite(rbl_box_max_abs(list.view)))) {
@@ -86,7 +96,6 @@ bool rbl_demolition_sketch(const rbl_moment *moment, rbl_diagram *diagram) {
     const double width = list.view.high.x;
     rbl_plot *plot = diagram->plots;
     diagram->to_scale = true;
-    diagram->wide = true;
     diagram->x = (rbl_plot_axis){.label = "x (m)", .low = 0, .high = width};
     plot->y = (rbl_plot_axis){
         .label = "z (m)", .low = -SEA_DEPTH, .high = fmax(list.view.high.z + SKY, width / 8)};

@@ -122,6 +122,9 @@ static inline rbl_box rbl_box_of_stored(rbl_stored_box box) {
 
 bool rbl_demolition_draw(const rbl_moment *moment, rbl_scene *scene);
 
+// In strip_timeline.c.
+bool rbl_demolition_strip_timeline(const rbl_moment *moment, rbl_timeline *timeline);
+
 // Draws a siege from the side.
 bool rbl_demolition_sketch(const rbl_moment *moment, rbl_diagram *diagram);
 

@@ -7,7 +7,6 @@ void rbl_stress_draw_chunks(rbl_scene *scene, const rbl_stress_snapshot *snapsho
                             const uint32_t *colours) {
     const rbl_mesh *shapes = &snapshot->shapes;
     scene->closed = true;
-    rbl_scene_frame(scene, snapshot->bounds.low, snapshot->bounds.high);
     for (uint32_t f = 0; f < shapes->face_count; f++) {
         const int32_t chunk = shapes->faces[f].across;
         const rbl_face_style style = {

@@ -385,6 +385,8 @@ const rbl_family rbl_stress_family = {
     .draw = rbl_stress_draw,
     .given_heading = "reference",
     .pictures = RBL_STRESS_PICTURES,
+    .chief_picture = "collapse",
+    .agree = rbl_stress_outcomes_agree,
     .export_files = rbl_stress_export,
     .export_formats = RBL_STRESS_EXPORT_FORMATS,
 };

@@ -1,18 +1,22 @@
 // Draws structures coloured by stress, by error or by fate, and the film of their collapse.
 
 #include "harness/families/stress/snapshot.h"
-#include "plots/palette.h"
 
 enum { ERRORS, COLLAPSE };
 const char *const RBL_STRESS_PICTURES[] = {[ERRORS] = "errors", [COLLAPSE] = "collapse", NULL};
 
 enum { CRACK_COLOUR = 0x000000, BANDS = 6 };
 
-// Both scales get darker as the value rises, so that they can be read in grey too.
-static const uint32_t STRESS_COLOURS[BANDS] = {0xdfe9f0, 0xa9d0e8, 0x62aedd,
-                                               0x1f6fb4, 0x232f78, RBL_VERMILION};
-static const uint32_t ERROR_COLOURS[BANDS] = {0xeeeeea, 0xfbe9a6, 0xf6bd52,
-                                              0xe8802b, 0xb8391f, 0x5c1038};
+// Both scales get darker as the value rises. In grey, the band that is over the limit is hatched.
+static const uint32_t STRESS_COLOURS[BANDS] = {
+    RBL_PAINT(0xdfe9f0, 98, RBL_PLAIN), RBL_PAINT(0xa9d0e8, 80, RBL_PLAIN),
+    RBL_PAINT(0x62aedd, 62, RBL_PLAIN), RBL_PAINT(0x1f6fb4, 44, RBL_PLAIN),
+    RBL_PAINT(0x232f78, 26, RBL_PLAIN), RBL_PAINT(RBL_VERMILION, 5, RBL_HATCHED)};
+static const uint32_t ERROR_COLOURS[BANDS] = {
+    RBL_PAINT(0xeeeeea, 98, RBL_PLAIN), RBL_PAINT(0xfbe9a6, 80, RBL_PLAIN),
+    RBL_PAINT(0xf6bd52, 62, RBL_PLAIN), RBL_PAINT(0xe8802b, 44, RBL_PLAIN),
+    RBL_PAINT(0xb8391f, 26, RBL_PLAIN), RBL_PAINT(0x5c1038, 5, RBL_HATCHED)};
+enum { FALLING = RBL_PAINT(RBL_YELLOW, 90, RBL_DOTTED) };
 
 typedef struct {
     const rbl_stress_snapshot *snapshot;
@@ -24,6 +28,7 @@ typedef struct {
 // A logarithmic scale of colour bands. The last band is for values above `top`. Below it, the upper
 // limit of each band is `ratio` times that of the band before.
 typedef struct {
+    const char *label;
     const uint32_t *colours;
     double top, ratio;
 } colour_scale;
@@ -41,6 +46,7 @@ static uint32_t colour_of(colour_scale scale, double value) {
 }
 
 static void add_scale_to_legend(const stress_panel *panel, colour_scale scale) {
+    rbl_legend_add_heading(panel->scene->legend, scale.label);
     for (size_t band = 0; band < BANDS; band++) {
         const bool last = band == BANDS - 1;
         const double percent = 100 * band_limit(scale, last ? band - 1 : band);
@@ -74,7 +80,7 @@ static double peak_utilisation(const rbl_stress_snapshot *snapshot,
 static colour_scale stress_scale(const rbl_stress_snapshot *snapshot) {
     const double peak = peak_utilisation(snapshot, &snapshot->reference);
     const double top = peak > 1e-9 && peak < 1 ? exp2(ceil(log2(peak))) : 1;
-    return (colour_scale){.colours = STRESS_COLOURS, .top = top, .ratio = 2};
+    return (colour_scale){.label = "stress over strength:", .colours = STRESS_COLOURS, .top = top, .ratio = 2};
 }
 
 // Draws the joints that have broken by the end of `frame`, and returns their number.
@@ -92,7 +98,8 @@ static size_t draw_cracks(const stress_panel *panel, const rbl_stress_stored_run
             rbl_stress_draw_crack(panel->scene, snapshot, j, CRACK_COLOUR);
         }
     }
-    rbl_legend_add(panel->scene->legend, "crack", CRACK_COLOUR);
+    const rbl_legend_entry crack = RBL_LEGEND_AS(RBL_SYMBOL_LINE, "crack", CRACK_COLOUR);
+    g_array_append_val(panel->scene->legend, crack);
     return count;
 }
 
@@ -118,7 +125,7 @@ static void draw_stresses(const stress_panel *panel) {
 
 static void draw_errors(const stress_panel *panel) {
     const rbl_stress_snapshot *snapshot = panel->snapshot;
-    const colour_scale scale = {.colours = ERROR_COLOURS, .top = 1, .ratio = 10};
+    const colour_scale scale = {.label = "force error:", .colours = ERROR_COLOURS, .top = 1, .ratio = 10};
     double worst = 0;
     for (size_t i = 0; i < snapshot->chunk_count; i++) {
         // A chunk that was removed before the first solve has no error to show.
@@ -130,7 +137,12 @@ static void draw_errors(const stress_panel *panel) {
     }
     add_scale_to_legend(panel, scale);
     draw_chunks(panel);
-    g_string_printf(panel->scene->note, "force_error %.3g", worst);
+    panel->scene->says_nothing = worst <= RBL_AGREEMENT;
+    if (worst <= RBL_AGREEMENT) {
+        g_string_printf(panel->scene->note, "worst error under %g%%", 100 * RBL_AGREEMENT);
+    } else {
+        g_string_printf(panel->scene->note, worst < 0.1 ? "worst error %.2g%%" : "worst error %.0f%%", 100 * worst);
+    }
     g_string_assign(panel->scene->caption,
                     "The largest error in any of a chunk's joints, as a share of "
                     "that frame's peak force, over all frames.");
@@ -139,17 +151,19 @@ static void draw_errors(const stress_panel *panel) {
 static void draw_collapse(const stress_panel *panel) {
     enum { OWN_DOWN = 1, REFERENCE_DOWN = 2 }; // bits of an index into KINDS
     static const rbl_legend_entry KINDS[] = {
-        RBL_LEGEND("stands in both", RBL_PLAIN_GREY), RBL_LEGEND("wrongly down", RBL_VERMILION),
-        RBL_LEGEND("wrongly standing", RBL_YELLOW), RBL_LEGEND("down in both", RBL_SKY_BLUE)};
+        RBL_LEGEND("stands in both", RBL_PLAIN_GREY), RBL_LEGEND("wrongly down", RBL_WRONGLY_DOWN),
+        RBL_LEGEND("wrongly standing", RBL_WRONGLY_STANDING), RBL_LEGEND("down in both", RBL_DOWN_IN_BOTH)};
     const rbl_stress_snapshot *snapshot = panel->snapshot;
     double masses[RBL_COUNT(KINDS)] = {0};
     double free_mass = 0;
+    bool any_down = false;
     for (size_t i = 0; i < snapshot->chunk_count; i++) {
         const size_t kind = (rbl_fate_is_down(snapshot->own.fates[i]) ? OWN_DOWN : 0U) |
                             (rbl_fate_is_down(snapshot->reference.fates[i]) ? REFERENCE_DOWN : 0U);
         const bool hit =
             snapshot->own.fates[i] == RBL_FATE_HIT || snapshot->reference.fates[i] == RBL_FATE_HIT;
         panel->colours[i] = hit ? RBL_HIDDEN : KINDS[kind].colours[0];
+        any_down = any_down || kind != 0;
         masses[kind] += snapshot->chunks[i].mass;
         if (!snapshot->kinds[i].anchored) {
             free_mass += snapshot->chunks[i].mass;
@@ -157,7 +171,8 @@ static void draw_collapse(const stress_panel *panel) {
     }
     g_array_append_vals(panel->scene->legend, KINDS, RBL_COUNT(KINDS));
     draw_chunks(panel);
-    draw_cracks(panel, &snapshot->own, snapshot->steps);
+    const size_t cracks = draw_cracks(panel, &snapshot->own, snapshot->steps);
+    panel->scene->says_nothing = !snapshot->breakable || (cracks == 0 && !any_down);
     g_string_printf(panel->scene->note, "%.1f%% wrongly down\n%.1f%% wrongly standing",
                     100 * masses[OWN_DOWN] / free_mass, 100 * masses[REFERENCE_DOWN] / free_mass);
     g_string_printf(
@@ -180,21 +195,24 @@ static void draw_film(const stress_panel *panel) {
         } else if (rbl_fate_is_down(own->fates[i])) {
             // It is shown once more, in the first frame of the film after it fell.
             panel->colours[i] =
-                own->chunk_frames[i] > panel->moment->begin ? RBL_YELLOW : RBL_HIDDEN;
+                own->chunk_frames[i] > panel->moment->begin ? FALLING : RBL_HIDDEN;
             down++;
         } else {
             panel->colours[i] = RBL_HIDDEN;
         }
     }
     add_scale_to_legend(panel, scale);
-    rbl_legend_add(panel->scene->legend, "falling", RBL_YELLOW);
+    rbl_legend_add(panel->scene->legend, "falling", FALLING);
     draw_chunks(panel);
     const size_t cracks = draw_cracks(panel, own, panel->moment->end);
-    g_string_printf(panel->scene->note, "%zu joints parted\n%zu chunks down", cracks, down);
-    g_string_printf(
-        panel->scene->caption,
-        "Each algorithm's own collapse, with stress as a share of strength. Frame %zu of %zu.",
-        panel->moment->end, snapshot->steps);
+    GString *note = panel->scene->note;
+    rbl_append_count(note, cracks, "joint parted", "joints parted");
+    rbl_append_count(g_string_append(note, "\n"), down, "chunk down", "chunks down");
+    g_string_assign(panel->scene->caption, "Each algorithm's own collapse.");
+    if (!panel->moment->in_strip) {
+        g_string_append_printf(panel->scene->caption, " Frame %zu of %zu.", panel->moment->end,
+                               snapshot->steps);
+    }
 }
 
 // For an algorithm that stopped before it produced what the picture shows.
@@ -212,9 +230,9 @@ bool rbl_stress_draw(const rbl_moment *moment, rbl_scene *scene) {
         return false;
     }
     if (snapshot.unstored > 0) {
-        rbl_scene_frame(scene, (rbl_vec3){0}, (rbl_vec3){1, 1, 1});
-        g_string_printf(scene->note, "%zu chunks, not drawn:\npast snapshot_limit",
-                        snapshot.unstored);
+        rbl_append_count(scene->note, snapshot.unstored, "chunk", "chunks");
+        g_string_append(scene->note, ", which were not stored");
+        scene->says_nothing = true;
         return true;
     }
     g_autofree uint32_t *colours = g_new(uint32_t, snapshot.chunk_count);

@@ -94,13 +94,16 @@ bool rbl_stress_snapshot_read(rbl_stress_snapshot *snapshot, const rbl_moment *m
 extern const char *const RBL_STRESS_PICTURES[];
 bool rbl_stress_draw(const rbl_moment *moment, rbl_scene *scene);
 
+// In agreement.c.
+bool rbl_stress_outcomes_agree(const rbl_moment *first, const rbl_moment *second);
+
 extern const char *const RBL_STRESS_EXPORT_FORMATS[];
 bool rbl_stress_export(const rbl_moment *moment, const char *format, GArray *files);
 
 // In draw_structure.c -----------------------------------------------------------------------------
 // Draws the chunks and the cracks of a stored structure.
 
-// Aims the camera, and draws each chunk in its colour unless that is RBL_HIDDEN.
+// Draws each chunk in its colour unless that is RBL_HIDDEN.
 void rbl_stress_draw_chunks(rbl_scene *scene, const rbl_stress_snapshot *snapshot,
                             const uint32_t *colours);
 

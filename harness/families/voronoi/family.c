@@ -203,6 +203,7 @@ const rbl_family rbl_voronoi_family = {
     .algorithm_at = algorithm_at,
     .run = run,
     .draw = rbl_voronoi_draw,
+    .agree = rbl_voronoi_outcomes_agree,
     .export_files = rbl_voronoi_export,
     .export_formats = RBL_VORONOI_EXPORT_FORMATS,
     .moves = true,

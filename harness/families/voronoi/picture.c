@@ -10,9 +10,13 @@ enum { SHADES = 4, MIN_PIECES_FOR_CUTAWAY = 60 };
 static const double EXPLOSION = 0.4;
 
 static const rbl_legend_entry OUTER =
-    RBL_LEGEND("the solid's surface", 0xa9c6de, 0x8fb4d4, 0xc0d6e8, 0x7ba5c9);
+    RBL_LEGEND("the solid's surface", RBL_PAINT(0xa9c6de, 92, RBL_PLAIN),
+               RBL_PAINT(0x8fb4d4, 86, RBL_PLAIN), RBL_PAINT(0xc0d6e8, 97, RBL_PLAIN),
+               RBL_PAINT(0x7ba5c9, 80, RBL_PLAIN));
 static const rbl_legend_entry INNER =
-    RBL_LEGEND("inner faces", 0xe69f00, 0xd98a00, 0xf0b236, 0xcf7c0a);
+    RBL_LEGEND("inner faces", RBL_PAINT(0xe69f00, 46, RBL_PLAIN),
+               RBL_PAINT(0xd98a00, 42, RBL_PLAIN), RBL_PAINT(0xf0b236, 52, RBL_PLAIN),
+               RBL_PAINT(0xcf7c0a, 37, RBL_PLAIN));
 
 // The shade depends on the step and the site, so a piece keeps it throughout a film.
 static void draw_piece(rbl_scene *scene, const rbl_voronoi_piece *piece, rbl_vec3 shift) {
@@ -41,20 +45,20 @@ static void write_captions(rbl_scene *scene, const rbl_voronoi_snapshot *snapsho
                            const rbl_moment *moment, bool cutaway) {
     const rbl_vec3 size = rbl_box_size(rbl_mesh_bounds(&snapshot->solid.fragment.mesh));
     g_string_printf(scene->caption, "A solid of %.3g × %.3g × %.3g m", size.x, size.y, size.z);
-    if (snapshot->steps > 1) {
+    if (snapshot->steps > 1 && !moment->in_strip) {
         g_string_append_printf(scene->caption, ", after fracture %zu of %zu", moment->end,
                                snapshot->steps);
     }
     g_string_append(scene->caption, ". The fragments are moved apart from its middle.");
-    const guint count = snapshot->pieces->len;
     if (!moment->outcome) {
-        g_string_printf(scene->note, "%u faces", snapshot->solid.fragment.mesh.face_count);
+        rbl_append_count(scene->note, snapshot->solid.fragment.mesh.face_count, "face", "faces");
     } else if (snapshot->unstored > 0) {
-        g_string_printf(scene->note, "%zu fragments, not drawn:\npast snapshot_limit",
-                        snapshot->unstored);
+        rbl_append_count(scene->note, snapshot->unstored, "fragment", "fragments");
+        g_string_append(scene->note, ", which were not stored");
+        scene->says_nothing = true;
     } else {
-        g_string_printf(scene->note, "%u fragment%s%s", count, count == 1 ? "" : "s",
-                        cutaway ? "\nthe near quarter is left out" : "");
+        rbl_append_count(scene->note, snapshot->pieces->len, "fragment", "fragments");
+        g_string_append(scene->note, cutaway ? "\nthe near quarter is left out" : "");
     }
     if (moment->outcome) {
         g_array_append_val(scene->legend, OUTER);
@@ -69,9 +73,7 @@ bool rbl_voronoi_draw(const rbl_moment *moment, rbl_scene *scene) {
     }
     const rbl_box bounds = rbl_mesh_bounds(&snapshot.solid.fragment.mesh);
     const rbl_vec3 middle = rbl_box_centre(bounds);
-    const rbl_vec3 half = rbl_vec3_scale(rbl_box_size(bounds), (1 + EXPLOSION) / 2);
     scene->closed = true;
-    rbl_scene_frame(scene, rbl_vec3_scale(half, -1), half);
 
     // The film of a single fracture shows it moving apart. With several, it shows each in turn.
     const double explosion = EXPLOSION * (snapshot.steps > 1 ? 1 : moment->progress);

@@ -29,8 +29,9 @@ bool rbl_voronoi_snapshot_read(rbl_voronoi_snapshot *snapshot, const rbl_moment 
 void rbl_voronoi_snapshot_clear(rbl_voronoi_snapshot *snapshot);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rbl_voronoi_snapshot, rbl_voronoi_snapshot_clear)
 
-// Pictures and exports, in picture.c and export.c -------------------------------------------------
+// Pictures and exports, in picture.c, agreement.c and export.c ------------------------------------
 
+bool rbl_voronoi_outcomes_agree(const rbl_moment *first, const rbl_moment *second);
 bool rbl_voronoi_draw(const rbl_moment *moment, rbl_scene *scene);
 
 extern const char *const RBL_VORONOI_EXPORT_FORMATS[];

@@ -2,9 +2,6 @@
 
 #include "harness/families/drawing.h"
 #include "harness/families/voxel/snapshot.h"
-#include "plots/palette.h"
-
-#include <inttypes.h>
 
 // Finer voxels than this would be smaller than a pixel, so larger worlds are drawn in blocks.
 enum { MAX_BLOCKS_PER_SIDE = 640 };
@@ -18,10 +15,15 @@ enum {
     PAINT_COUNT = PAINT_FALLEN + FALLEN_COLOURS
 };
 
-static const rbl_legend_entry STANDING = RBL_LEGEND("standing", 0xd8d8d8);
+enum { STANDING_LIGHTNESS = 92 };
+static const rbl_legend_entry STANDING =
+    RBL_LEGEND("standing", RBL_PAINT(0xd8d8d8, STANDING_LIGHTNESS, RBL_PLAIN));
 static const rbl_legend_entry FALLEN =
-    RBL_LEGEND("fell (by island)", RBL_BLUE, RBL_YELLOW, RBL_GREEN, RBL_SKY_BLUE, RBL_PURPLE);
-static const rbl_legend_entry FLOATING = RBL_LEGEND("left floating", RBL_VERMILION);
+    RBL_LEGEND("fell (by island)", RBL_PAINT(RBL_BLUE, 50, RBL_PLAIN),
+               RBL_PAINT(RBL_YELLOW, 60, RBL_PLAIN), RBL_PAINT(RBL_GREEN, 43, RBL_PLAIN),
+               RBL_PAINT(RBL_SKY_BLUE, 56, RBL_PLAIN), RBL_PAINT(RBL_PURPLE, 46, RBL_PLAIN));
+static const rbl_legend_entry FLOATING =
+    RBL_LEGEND("left floating", RBL_PAINT(RBL_VERMILION, 12, RBL_HATCHED));
 
 // The world as it is drawn.
 typedef struct {
@@ -43,7 +45,7 @@ static void paint_standing(block_grid *grid, const rbl_voxel_snapshot *snapshot,
             uint16_t *row = row_of(grid, y, z);
             for (int32_t x = 0; x < size.x; x++) {
                 if (cells[x]) {
-                    row[x / grid->block] = cells[x];
+                    row[grid->block == 1 ? x : x / grid->block] = cells[x];
                 }
             }
         }
@@ -52,8 +54,8 @@ static void paint_standing(block_grid *grid, const rbl_voxel_snapshot *snapshot,
         const uint8_t *rgb = snapshot->palette->rgb[i];
         // The grey is a pale version of the material's luminance.
         const uint32_t grey = 170 + (3U * rgb[0] + 6U * rgb[1] + rgb[2]) / 32;
-        grid->colours[i] =
-            in_grey ? grey * 0x010101 : (uint32_t)rgb[0] << 16 | (uint32_t)rgb[1] << 8 | rgb[2];
+        const uint32_t own = (uint32_t)rgb[0] << 16 | (uint32_t)rgb[1] << 8 | rgb[2];
+        grid->colours[i] = RBL_PAINT(in_grey ? grey * 0x010101 : own, STANDING_LIGHTNESS, RBL_PLAIN);
     }
     grid->colours[PAINT_FLOATING] = FLOATING.colours[0];
     memcpy(grid->colours + PAINT_FALLEN, FALLEN.colours, FALLEN_COLOURS * sizeof *FALLEN.colours);
@@ -140,35 +142,47 @@ static void add_layer(rbl_scene *scene, const block_grid *grid, int32_t z, size_
     }
 }
 
+// A survey needs only the outline, so each row of blocks is one box from its first to its last.
+static void add_row_bounds(rbl_scene *scene, const block_grid *grid, int32_t y, int32_t z) {
+    const uint16_t *row = grid->paints + rbl_voxel_index(grid->size, 0, y, z);
+    int32_t first = 0;
+    int32_t end = grid->size.x;
+    while (first < end && !row[first]) {
+        first++;
+    }
+    while (first < end && !row[end - 1]) {
+        end--;
+    }
+    if (first < end) {
+        const rbl_vec3 half_axes[] = {{(end - first) / 2.0, 0, 0}, {0, 0.5, 0}, {0, 0, 0.5}};
+        rbl_draw_box(scene, (rbl_vec3){(first + end) / 2.0, y + 0.5, z + 0.5}, half_axes, 0);
+    }
+}
+
 static void add_surface(rbl_scene *scene, const block_grid *grid) {
-    const rbl_int3 size = grid->size;
     scene->closed = true;
-    rbl_scene_frame(scene, (rbl_vec3){0}, (rbl_vec3){size.x, size.y, size.z});
-    for (int32_t z = 0; z < size.z; z++) {
-        for (size_t axis = 0; axis < 3; axis++) {
-            add_layer(scene, grid, z, axis, false);
-            add_layer(scene, grid, z, axis, true);
+    for (int32_t z = 0; z < grid->size.z; z++) {
+        for (int32_t y = 0; rbl_scene_is_survey(scene) && y < grid->size.y; y++) {
+            add_row_bounds(scene, grid, y, z);
+        }
+        for (uint32_t side = 0; !rbl_scene_is_survey(scene) && side < 6; side++) {
+            const bool positive = side % 2 == 1;
+            if (rbl_scene_shows_side(scene, rbl_vec3_scale(rbl_vec3_axis(side / 2), positive ? 1 : -1))) {
+                add_layer(scene, grid, z, side / 2, positive);
+            }
         }
     }
 }
 
-// Empty layers at the top are left out, since they would only make the picture smaller.
-static int32_t occupied_height(const rbl_voxel_world *world) {
-    size_t end = rbl_voxel_cell_count(world->size);
-    while (end > 1 && world->cells[end - 1] == 0) {
-        end--;
-    }
-    return (int32_t)((end - 1) / rbl_voxel_index(world->size, 0, 0, 1)) + 1;
-}
-
-static const char *plural(uint64_t count) { return count == 1 ? "" : "s"; }
-
 static void write_captions(rbl_scene *scene, const rbl_voxel_snapshot *snapshot,
                            const rbl_moment *moment, int32_t block) {
     const rbl_int3 size = snapshot->world.size;
-    g_string_printf(scene->caption,
-                    "%d × %d × %d voxels, after hit %zu of %u. What fell is drawn where it stood.",
-                    size.x, size.y, size.z, moment->end, snapshot->hit_count);
+    g_string_printf(scene->caption, "%d × %d × %d voxels", size.x, size.y, size.z);
+    if (!moment->in_strip) {
+        g_string_append_printf(scene->caption, ", after hit %zu of %u", moment->end,
+                               snapshot->hit_count);
+    }
+    g_string_append(scene->caption, ". What fell is drawn where it stood.");
     if (block > 1) {
         g_string_append_printf(scene->caption, " Each block is %d voxels a side.", block);
     }
@@ -197,16 +211,14 @@ bool rbl_voxel_draw(const rbl_moment *moment, rbl_scene *scene) {
     const group_totals fallen = paint_groups(&grid, &snapshot.fallen, moment->begin, moment->end,
                                              PAINT_FALLEN, FALLEN_COLOURS);
     if (moment->outcome) {
-        g_string_printf(scene->note,
-                        "fell: %" PRIu64 " island%s, %" PRIu64 " voxel%s\nleft floating: %" PRIu64
-                        " voxel%s",
-                        fallen.groups, plural(fallen.groups), fallen.voxels, plural(fallen.voxels),
-                        floating.voxels, plural(floating.voxels));
-    } else {
-        g_string_assign(scene->note, "in the colours of its materials");
+        rbl_append_count(scene->note, fallen.voxels, "voxel fell", "voxels fell");
+        if (fallen.groups > 0) {
+            rbl_append_count(g_string_append(scene->note, " in "), fallen.groups, "island", "islands");
+        }
+        rbl_append_count(g_string_append(scene->note, "\n"), floating.voxels, "left floating",
+                         "left floating");
     }
     write_captions(scene, &snapshot, moment, block);
-    grid.size.z = (occupied_height(&snapshot.world) - 1) / block + 1;
     add_surface(scene, &grid);
     g_free(grid.paints);
     return true;
