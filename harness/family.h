@@ -28,6 +28,7 @@ typedef struct {
 } rbl_metric;
 
 typedef struct rbl_meter rbl_meter;
+typedef struct rbl_animation rbl_animation;
 
 #define RBL_HISTORY "history/"
 
@@ -63,9 +64,9 @@ typedef struct {
     const rbl_record *problem;
     const rbl_record *outcome; // NULL for the problem as given
     size_t begin, end;
-    double progress; // through a film, from 0 to 1; 1 in a still picture
-    bool film;     // or a strip
-    bool in_strip; // the time stands above the panel, so its note and caption leave that out
+    double progress;     // through a film, from 0 to 1; 1 in a still picture
+    bool film;           // or a strip
+    bool in_strip;       // the time stands above the panel, so its note and caption leave that out
     const char *subject; // one of the family's `pictures`, or NULL for the usual one
 } rbl_moment;
 
@@ -106,6 +107,7 @@ typedef struct {
     size_t metric_count;
     const char *error_metric; // scores approximate algorithms, lower being better; or NULL
     const char *error_beside; // a metric that the error must be read with; or NULL
+    const char *error_floor;  // a metric that gives the least error to be expected; or NULL
     const char *ranked_by;    // another time, such as "setup_ms"; NULL for the worst step
     const char *charted;      // further columns that get a growth chart, parted by commas; or NULL
     const char *stages;       // columns for the parts of a step, likewise: see rbl_meter_lap
@@ -141,10 +143,14 @@ typedef struct {
     bool (*sketch)(const rbl_moment *moment, rbl_diagram *diagram);
     bool (*is_flat)(const rbl_record *problem);
     bool (*export_files)(const rbl_moment *moment, const char *format, GArray *files);
+
+    // Gives the 3D viewer an outcome's motion. Without it, the viewer shows what `draw` draws.
+    bool (*animate)(const rbl_moment *moment, rbl_animation *animation);
+
     const char *given_heading;   // of a picture's first panel; NULL for "as given"
     const char *const *pictures; // further subjects, of outcomes alone; NULL-terminated, or NULL
 
-    const char *chief_picture;   // the one of those that says most; NULL for the usual one
+    const char *chief_picture; // the one of those that says most; NULL for the usual one
 
     // Fills in the timeline of the moment's outcome. NULL if steps are not times.
     bool (*timeline)(const rbl_moment *moment, rbl_timeline *timeline);

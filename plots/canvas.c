@@ -28,7 +28,7 @@ static void set_pattern(cairo_t *cairo, uint32_t paint) {
 
 void rbl_set_paint(const rbl_canvas *canvas, uint32_t paint) {
     const uint32_t colour = rbl_paint_colour(paint, canvas->greyscale);
-    if (canvas->greyscale && rbl_paint_pattern(paint) != RBL_PLAIN) {
+    if (canvas->greyscale && rbl_paint_pattern(paint) != RBL_SOLID) {
         set_pattern(canvas->cairo, paint);
     } else {
         cairo_set_source_rgb(canvas->cairo, (colour >> 16 & 0xff) / 255.0,

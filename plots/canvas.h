@@ -40,7 +40,8 @@ rbl_canvas_size rbl_draw_text(const rbl_canvas *canvas, const char *text, rbl_te
 // Returns the least width to which the text can be wrapped without breaking a word.
 double rbl_widest_word(const char *text, rbl_text_style style);
 
-// Stretches an image over a rectangle. It is first scaled down if it is finer than the canvas needs.
+// Stretches an image over a rectangle. It is first scaled down if it is finer than the canvas
+// needs.
 void rbl_draw_image(const rbl_canvas *canvas, cairo_surface_t *image, rbl_rect in);
 
 // Draws a disc in the current paint.

@@ -107,10 +107,10 @@ rbl_canvas_size rbl_diagram_least_size(const rbl_diagram *diagram, double font_s
                                               : rbl_measure_text(title, style, INFINITY).width;
         each = fmax(each, length + 1);
     }
-    return (rbl_canvas_size){
-        .width = fmax(rbl_measure_text(diagram->x.label, style, INFINITY).width + 1,
-                      3 * widest_label(&diagram->x, font_size)),
-        .height = (each + line) * (double)plot_count(diagram) - line};
+    return (rbl_canvas_size){.width =
+                                 fmax(rbl_measure_text(diagram->x.label, style, INFINITY).width + 1,
+                                      3 * widest_label(&diagram->x, font_size)),
+                             .height = (each + line) * (double)plot_count(diagram) - line};
 }
 
 double rbl_diagram_titles_width(double font_size, uint32_t title_lines) {

@@ -31,7 +31,8 @@ static gint farthest_first(gconstpointer a, gconstpointer b) {
 
 // Returns the places where a side could be, from the outermost in. The `area` of each is the
 // fraction of `total_area` that it would crop.
-static GArray *list_places(rbl_box subject, double total_area, const GArray *debris, uint32_t side) {
+static GArray *list_places(rbl_box subject, double total_area, const GArray *debris,
+                           uint32_t side) {
     GArray *places = g_array_new(FALSE, FALSE, sizeof(outlier));
     const outlier subject_edge = {.reach = reach_of(subject, side)};
     for (guint i = 0; i < debris->len; i++) {

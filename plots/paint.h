@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 // Few greys can be told apart on a lit surface, so a grey may have a pattern over it.
-typedef enum { RBL_PLAIN, RBL_HATCHED, RBL_DOTTED, RBL_CROSS_HATCHED } rbl_pattern;
+typedef enum { RBL_SOLID, RBL_HATCHED, RBL_DOTTED, RBL_CROSS_HATCHED } rbl_pattern;
 
 // Bits 24 to 28 hold the grey, from 1 for black to 31 for white, and bits 29 and 30 the pattern.
 enum { RBL_GREY_SHIFT = 24, RBL_GREY_STEPS = 30, RBL_PATTERN_SHIFT = 29 };

@@ -1,6 +1,6 @@
 // A picture is a grid of panels with a title, a legend and a caption. Its panels are all scenes or
-// all diagrams. In SVG and PDF the text is vector graphics and the scenes are embedded images, which
-// keeps millions of faces printable.
+// all diagrams. In SVG and PDF the text is vector graphics and the scenes are embedded images,
+// which keeps millions of faces printable.
 #pragma once
 
 #include "plots/diagram.h"

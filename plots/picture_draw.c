@@ -86,8 +86,8 @@ static double set_in_cell(const page_walk *walk, const char *text, bool heading,
     const rbl_text_style style = centred(walk->canvas.font_size, heading);
     const rbl_canvas_size size = rbl_measure_text(text, style, grid->cell_width);
     if (walk->canvas.cairo) {
-        const double shift =
-            fmin((grid->margins.left - grid->margins.right) / 2, (grid->cell_width - size.width) / 2);
+        const double shift = fmin((grid->margins.left - grid->margins.right) / 2,
+                                  (grid->cell_width - size.width) / 2);
         rbl_draw_text(&walk->canvas, text, style, cell_left(walk, column) + shift, y,
                       grid->cell_width);
     }
@@ -104,7 +104,8 @@ static double set_row(const page_walk *walk, const rbl_picture_panel *panels, si
         }
         const char *heading = has_column_headings(walk) ? "" : panels[i].heading;
         const double below = set_in_cell(walk, heading, true, i, text_top);
-        height = fmax(height, below + set_in_cell(walk, panels[i].note, false, i, text_top + below));
+        height =
+            fmax(height, below + set_in_cell(walk, panels[i].note, false, i, text_top + below));
     }
     return height;
 }
@@ -135,8 +136,8 @@ static double set_panels(const page_walk *walk, double y, double *text_heights) 
                                TEXT_GAP * font);
         }
         const size_t count = MIN(grid->columns, length - first % length);
-        const double text_top = y + grid->margins.top + grid->content.height +
-                                grid->margins.bottom + TEXT_GAP * font;
+        const double text_top =
+            y + grid->margins.top + grid->content.height + grid->margins.bottom + TEXT_GAP * font;
         const double text_height = set_row(walk, picture->panels + first, count, y, text_top);
         if (text_heights) {
             text_heights[row] = text_height;

@@ -119,7 +119,8 @@ static int append_webp(const uint8_t *data, size_t length, const WebPPicture *so
 GBytes *rbl_image_encode_webp(cairo_surface_t *image) {
     WebPConfig config;
     WebPPicture source;
-    if (!WebPConfigPreset(&config, WEBP_PRESET_DRAWING, WEBP_QUALITY) || !WebPPictureInit(&source)) {
+    if (!WebPConfigPreset(&config, WEBP_PRESET_DRAWING, WEBP_QUALITY) ||
+        !WebPPictureInit(&source)) {
         return NULL;
     }
     g_autoptr(GByteArray) bytes = g_byte_array_new();

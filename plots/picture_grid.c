@@ -194,12 +194,13 @@ static void trim_width(const demands *self, candidate *best) {
     const rbl_canvas_size content = best->grid.content;
     const double cell = fmax(fmax(NARROWEST_CELL, least_cell_width(self, best)),
                              self->margins.left + content.width + self->margins.right);
-    const double width = fmax(NARROWEST, width_beside_cells(self, &best->grid) +
-                                             cell * (double)best->grid.columns);
+    const double width =
+        fmax(NARROWEST, width_beside_cells(self, &best->grid) + cell * (double)best->grid.columns);
     candidate trimmed = *best;
     if (width < best->grid.page.width && set_width(self, &trimmed, width)) {
         trimmed.grid.content = content;
-        if (fit_height(self, &trimmed, self->layout->height > 0 ? self->layout->height : INFINITY)) {
+        if (fit_height(self, &trimmed,
+                       self->layout->height > 0 ? self->layout->height : INFINITY)) {
             *best = trimmed;
         }
     }

@@ -99,7 +99,8 @@ static rbl_box bounds_in(const rbl_projection *view, const rbl_vec3 *corners, si
 static void survey_face(rbl_scene *scene, const rbl_vec3 *corners, size_t count, double area) {
     rbl_vec3 above[RBL_MAX_CORNERS];
     for (size_t i = 0; i < count; i++) {
-        above[i] = (rbl_vec3){corners[i].x, corners[i].y, rbl_max(scene->ground_height, corners[i].z)};
+        above[i] =
+            (rbl_vec3){corners[i].x, corners[i].y, rbl_max(scene->ground_height, corners[i].z)};
     }
     const rbl_debris_face face = {.bounds = {.camera = bounds_in(&scene->camera, above, count),
                                              .sun = bounds_in(&scene->sun, above, count)},
@@ -183,6 +184,12 @@ static void rasterise(const rbl_projection *view, const rbl_vec3 *corners, size_
 
 void rbl_scene_add_face(rbl_scene *scene, const rbl_vec3 *corners, size_t count, uint32_t paint) {
     g_assert(count >= 3 && count <= RBL_MAX_CORNERS);
+    if (scene->captured) {
+        rbl_scene_face face = {.count = (uint32_t)count, .colour = paint};
+        memcpy(face.corners, corners, count * sizeof *corners);
+        g_array_append_val(scene->captured, face);
+        return;
+    }
     rbl_vec3 area = {0};
     for (size_t i = 2; i < count; i++) {
         area = rbl_vec3_add(area, rbl_vec3_cross(rbl_vec3_sub(corners[i - 1], corners[0]),

@@ -46,6 +46,13 @@ typedef struct {
     int8_t normal[3]; // toward the camera, scaled to 127
 } rbl_gbuffer_texel;
 
+enum { RBL_MAX_CORNERS = 8 };
+
+typedef struct {
+    rbl_vec3 corners[RBL_MAX_CORNERS];
+    uint32_t count, colour;
+} rbl_scene_face;
+
 typedef struct {
     // The caller fills in these. The first two apply to the faces that it adds next.
     bool closed;        // faces enclose solids and wind anticlockwise, so back faces are culled
@@ -56,13 +63,16 @@ typedef struct {
     GString *caption;   // under a whole picture of such scenes
     GArray *legend;     // of rbl_legend_entry
 
+    // If this is set in a survey, it only appends the faces to it, as rbl_scene_face.
+    GArray *captured;
+
     rbl_projection camera, sun;
 
     // Only a survey has these.
     rbl_framing subject;
     double subject_area;
     double ground_height; // what lies below it is hidden
-    GArray *debris; // of rbl_debris_face
+    GArray *debris;       // of rbl_debris_face
 
     // Only the second drawing has these.
     rbl_scene_image image;
@@ -77,15 +87,15 @@ rbl_scene *rbl_scene_new(rbl_view view, const rbl_framing *framing, rbl_scene_im
 void rbl_scene_free(rbl_scene *scene);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rbl_scene, rbl_scene_free)
 
-static inline bool rbl_scene_is_survey(const rbl_scene *scene) { return !scene->gbuffer; }
+static inline bool rbl_scene_is_survey(const rbl_scene *scene) {
+    return !scene->gbuffer && !scene->captured;
+}
 
 // Whether the outside of a solid that faces this way can be seen, or can cast a shadow.
 static inline bool rbl_scene_shows_side(const rbl_scene *scene, rbl_vec3 normal) {
-    return rbl_vec3_dot(normal, scene->camera.forward) < 0 ||
+    return scene->captured || rbl_vec3_dot(normal, scene->camera.forward) < 0 ||
            rbl_vec3_dot(normal, scene->sun.forward) < 0;
 }
-
-enum { RBL_MAX_CORNERS = 8 };
 
 // Draws a planar convex face of 3 to RBL_MAX_CORNERS corners.
 void rbl_scene_add_face(rbl_scene *scene, const rbl_vec3 *corners, size_t count, uint32_t paint);

@@ -122,7 +122,7 @@ static int execute(const rbl_arguments *arguments, GError **error) {
     const bool read =
         rbl_figure_job_read_output(&job, arguments, RBL_FIGURE_FORMATS, &request.format, error) &&
         rbl_filter_read(&job.criteria.filter, arguments, error) &&
-        rbl_layout_read(&job.layout, arguments, error) &&
+        rbl_figure_layout_read(&job.layout, arguments, error) &&
         read_view(rbl_arguments_last(arguments, VIEW), &request.view, error) &&
         read_moments(arguments, &request.moments, error) &&
         read_kinds(arguments, &request, job.file || rbl_arguments_last(arguments, FORMAT), kinds,

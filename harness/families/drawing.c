@@ -51,3 +51,14 @@ void rbl_draw_box(rbl_scene *scene, rbl_vec3 centre, const rbl_vec3 half_axes[3]
         rbl_scene_add_face(scene, corners, 4, colour);
     }
 }
+
+// A picture's ground fills its panel, so it is paler than the one that the 3D viewer captures.
+void rbl_draw_ground(rbl_scene *scene, rbl_box view) {
+    const rbl_vec3 corners[] = {rbl_box_corner(view, 0), rbl_box_corner(view, 1),
+                                rbl_box_corner(view, 3), rbl_box_corner(view, 2)};
+    if (scene->captured) {
+        rbl_scene_add_face(scene, corners, 4, RBL_GROUND_COLOUR);
+    } else {
+        rbl_scene_add_ground(scene, view.low.z, RBL_PAINT(0xfaf8f3, 100, RBL_SOLID));
+    }
+}

@@ -8,8 +8,8 @@
 // Paints, as in plots/paint.h.
 enum {
     RBL_ANCHOR_GREY = RBL_PAINT(0x77706a, 84, RBL_CROSS_HATCHED),
-    RBL_PLAIN_GREY = RBL_PAINT(0xd4d4d4, 94, RBL_PLAIN),
-    RBL_GROUND_COLOUR = RBL_PAINT(0xfaf8f2, 100, RBL_PLAIN),
+    RBL_PLAIN_GREY = RBL_PAINT(0xd4d4d4, 94, RBL_SOLID),
+    RBL_GROUND_COLOUR = 0xe9e7e1,
 };
 
 // It is no paint, and marks a chunk that is not drawn.
@@ -17,8 +17,8 @@ enum {
 
 // The paints of what an algorithm and its reference each left standing or brought down.
 enum {
-    RBL_DOWN_IN_BOTH = RBL_PAINT(RBL_SKY_BLUE, 60, RBL_PLAIN),
-    RBL_WRONGLY_DOWN = RBL_PAINT(RBL_VERMILION, 18, RBL_PLAIN),
+    RBL_DOWN_IN_BOTH = RBL_PAINT(RBL_SKY_BLUE, 60, RBL_SOLID),
+    RBL_WRONGLY_DOWN = RBL_PAINT(RBL_VERMILION, 18, RBL_SOLID),
     RBL_WRONGLY_STANDING = RBL_PAINT(RBL_YELLOW, 72, RBL_HATCHED),
 };
 
@@ -58,3 +58,5 @@ extern const uint8_t RBL_BOX_SIDES[6][4];
 // are right-handed.
 void rbl_draw_box(rbl_scene *scene, rbl_vec3 centre, const rbl_vec3 half_axes[3], uint32_t colour);
 
+// Draws the ground at the bottom of a box, before any face. In a picture it has no end.
+void rbl_draw_ground(rbl_scene *scene, rbl_box view);

@@ -14,7 +14,8 @@ static void add_in_words(GPtrArray *names, const GPtrArray *labels) {
     for (guint i = 0; i < labels->len; i++) {
         const char *label = labels->pdata[i];
         const char *verdict = g_str_has_suffix(label, ")") ? g_strrstr(label, " (") : NULL;
-        g_autofree char *trial = verdict ? g_strndup(label, (size_t)(verdict - label)) : g_strdup(label);
+        g_autofree char *trial =
+            verdict ? g_strndup(label, (size_t)(verdict - label)) : g_strdup(label);
         g_autofree char *words = rbl_algorithm_in_words(trial);
         g_autofree char *name = g_strconcat(words, verdict, NULL);
         rbl_names_add_once(names, name);
@@ -182,7 +183,9 @@ void rbl_draft_frame(rbl_draft *draft, rbl_framing framing) {
     GString *caption = g_string_new(draft->picture->caption);
     const double width = rbl_framing_size(&framing).x;
     if (draft->in_metres) {
-        g_string_append_printf(caption, width < 10 ? " Each panel is %.2g m wide." : " Each panel is %.0f m wide.", width);
+        g_string_append_printf(
+            caption, width < 10 ? " Each panel is %.2g m wide." : " Each panel is %.0f m wide.",
+            width);
     }
     if (framing.cropped) {
         g_string_append(caption, " Some far-flung debris may lie outside.");

@@ -71,7 +71,8 @@ GArray *rbl_shared_keyframes(const rbl_timeline *timelines, size_t count) {
     GArray *steps = RBL_NEW_LIST(uint32_t);
     for (guint i = 0; i < longest->keyframes->len; i++) {
         const uint32_t step = keyframe_of(longest, i).step;
-        if (step <= last_step(longest) && (steps->len == 0 || step > step_at(steps, steps->len - 1))) {
+        if (step <= last_step(longest) &&
+            (steps->len == 0 || step > step_at(steps, steps->len - 1))) {
             g_array_append_val(steps, step);
         }
     }

@@ -12,8 +12,8 @@
 
 // The moments of a strip, as the user chose them.
 typedef struct {
-    GArray *values; // of double; NULL to choose them by what happens
-    bool in_seconds; // otherwise they are steps
+    GArray *values;    // of double; NULL to choose them by what happens
+    bool in_seconds;   // otherwise they are steps
     const char *place; // where they were given, for messages
 } rbl_chosen_moments;
 

@@ -25,7 +25,8 @@ typedef struct {
     bool for_web;
 } render_job;
 
-// Which kinds ---------------------------------------------------------------------------------------
+// Which kinds
+// ---------------------------------------------------------------------------------------
 
 static bool is_kind(const char *kind, const char *name) { return strcmp(kind, name) == 0; }
 
@@ -46,7 +47,8 @@ static bool has_kind(const render_job *job, const rbl_case_snapshots *stored, co
     if (is_kind(kind, RBL_KIND_STRIP) || is_kind(kind, RBL_KIND_FILM)) {
         return family->draw != NULL;
     }
-    return family->pictures && g_strv_contains(family->pictures, kind) && has_pictures(stored, kind);
+    return family->pictures && g_strv_contains(family->pictures, kind) &&
+           has_pictures(stored, kind);
 }
 
 // Returns the kinds to try for a case, with the chief one first.
@@ -223,7 +225,8 @@ static GArray *make_pictures(const render_job *job, const rbl_store *store, cons
         .stored = &stored, .view = job->request->view, .greyscale = job->layout.greyscale};
     for (guint i = 0; i < kinds->len && !(job->only_chief && pictures->len > 0); i++) {
         rbl_web_picture made = {.kind = kinds->pdata[i]};
-        if (!(is_kind(made.kind, RBL_KIND_FILM) ? make_film : make_still)(job, source, &made, error)) {
+        if (!(is_kind(made.kind, RBL_KIND_FILM) ? make_film : make_still)(job, source, &made,
+                                                                          error)) {
             return NULL;
         }
         if (made.content) {
@@ -312,5 +315,6 @@ bool rbl_outcomes_render(const rbl_results *results, const rbl_render_request *r
 
     // The one picture may have turned out to say nothing.
     g_autoptr(GPtrArray) none = rbl_names_new();
-    return ok && (output->files->len > files_before || rbl_figure_folder_check(output, none, "", error));
+    return ok &&
+           (output->files->len > files_before || rbl_figure_folder_check(output, none, "", error));
 }

@@ -71,7 +71,8 @@ static GArray *choose_moments(const strip_times *times, size_t rows,
                               const rbl_figure_layout *layout) {
     const double width = layout->width > 0 ? layout->width : RBL_PICTURE_WIDTH;
     const size_t fitting = (size_t)(width / (COLUMN_WIDTH * rbl_layout_font_size(layout)));
-    const size_t most = rows > 1 ? CLAMP(fitting, FEWEST_COLUMNS, MOST_COLUMNS) : SINGLE_ROW_MOMENTS;
+    const size_t most =
+        rows > 1 ? CLAMP(fitting, FEWEST_COLUMNS, MOST_COLUMNS) : SINGLE_ROW_MOMENTS;
     return times->timelines->len > 0
                ? rbl_moments_by_events((const void *)times->timelines->data, rows, most)
                : rbl_moments_evenly(times->keyframes, most);

@@ -4,8 +4,8 @@
 #include "harness/results/draft.h"
 #include "harness/results/outcomes.h"
 
-// Returns a draft that is yet to be surveyed, or NULL after an error. The case must have an outcome,
-// and if the moments are in seconds, its family must have timelines.
+// Returns a draft that is yet to be surveyed, or NULL after an error. The case must have an
+// outcome, and if the moments are in seconds, its family must have timelines.
 rbl_draft *rbl_strip_draft(rbl_draft_source source, const rbl_chosen_moments *chosen,
                            const rbl_figure_layout *layout, GError **error);
 

@@ -6,10 +6,10 @@
 enum { WIDTH = 1120, HEIGHT = 780 }; // pixels
 
 static const rbl_legend_entry KINDS[RBL_SPAN_KINDS] = {
-    [RBL_SPAN_WHOLE] = RBL_LEGEND("plays to its end", RBL_PAINT(RBL_SKY_BLUE, 76, RBL_PLAIN)),
-    [RBL_SPAN_CUT] = RBL_LEGEND("loses its voice", RBL_PAINT(RBL_VERMILION, 32, RBL_PLAIN)),
+    [RBL_SPAN_WHOLE] = RBL_LEGEND("plays to its end", RBL_PAINT(RBL_SKY_BLUE, 76, RBL_SOLID)),
+    [RBL_SPAN_CUT] = RBL_LEGEND("loses its voice", RBL_PAINT(RBL_VERMILION, 32, RBL_SOLID)),
     [RBL_SPAN_PRIORITY] = RBL_LEGEND("of raised priority, to its end", 0x000000),
-    [RBL_SPAN_TEXTURE] = RBL_LEGEND("texture", RBL_PAINT(RBL_GREEN, 54, RBL_PLAIN)),
+    [RBL_SPAN_TEXTURE] = RBL_LEGEND("texture", RBL_PAINT(RBL_GREEN, 54, RBL_SOLID)),
 };
 
 // The start or the end of a span.

@@ -12,21 +12,21 @@ static const double MAX_DIFFERENCE = 20; // dB
 static const double MIN_ERROR_RANGE = 6; // LU
 
 static const rbl_legend_entry LEVELS =
-    RBL_LEGEND_AS(RBL_SYMBOL_RAMP, "level, −60 to 0 dB", RBL_PAINT(0xf6f6f6, 100, RBL_PLAIN),
-                  RBL_PAINT(0xfde9a9, 84, RBL_PLAIN), RBL_PAINT(0xf5a35c, 66, RBL_PLAIN),
-                  RBL_PAINT(0xd1495b, 46, RBL_PLAIN), RBL_PAINT(0x6d2280, 24, RBL_PLAIN),
-                  RBL_PAINT(0x120d32, 0, RBL_PLAIN));
+    RBL_LEGEND_AS(RBL_SYMBOL_RAMP, "level, −60 to 0 dB", RBL_PAINT(0xf6f6f6, 100, RBL_SOLID),
+                  RBL_PAINT(0xfde9a9, 84, RBL_SOLID), RBL_PAINT(0xf5a35c, 66, RBL_SOLID),
+                  RBL_PAINT(0xd1495b, 46, RBL_SOLID), RBL_PAINT(0x6d2280, 24, RBL_SOLID),
+                  RBL_PAINT(0x120d32, 0, RBL_SOLID));
 
 // In grey it runs one way, so that what is missing is lighter than no difference.
 static const rbl_legend_entry DIFFERENCES =
     RBL_LEGEND_AS(RBL_SYMBOL_RAMP, "difference, −20 dB (missing) to +20 dB (added)",
-                  RBL_PAINT(0x08306b, 100, RBL_PLAIN), RBL_PAINT(RBL_SKY_BLUE, 86, RBL_PLAIN),
-                  RBL_PAINT(0xf6f6f6, 60, RBL_PLAIN), RBL_PAINT(RBL_ORANGE, 26, RBL_PLAIN),
-                  RBL_PAINT(0x7f2704, 0, RBL_PLAIN));
+                  RBL_PAINT(0x08306b, 100, RBL_SOLID), RBL_PAINT(RBL_SKY_BLUE, 86, RBL_SOLID),
+                  RBL_PAINT(0xf6f6f6, 60, RBL_SOLID), RBL_PAINT(RBL_ORANGE, 26, RBL_SOLID),
+                  RBL_PAINT(0x7f2704, 0, RBL_SOLID));
 enum { REFERENCE_CURVE, LIMITER_CURVE };
 static const rbl_legend_entry CURVES[] = {
     RBL_LEGEND_AS(RBL_SYMBOL_LINE, "a voice for every sound", 0xb0b0b0),
-    RBL_LEGEND_AS(RBL_SYMBOL_LINE, "the limiter", RBL_PAINT(RBL_BLUE, 0, RBL_PLAIN))};
+    RBL_LEGEND_AS(RBL_SYMBOL_LINE, "the limiter", RBL_PAINT(RBL_BLUE, 0, RBL_SOLID))};
 
 // Returns a band's level, as the mean power of the windows whose centres are nearest to a column of
 // pixels.

@@ -12,7 +12,8 @@ const char *const RBL_CLUSTER_PICTURES[] = {"opened",  "detached", "level-2", "l
 // Chunks that are more joints than this from the open air cannot be seen, even down a seam.
 enum { MAX_VISIBLE_DEPTH = 2 };
 
-// Each piece is drawn this much smaller about its centre, so that seams show its outline.
+// Each piece is drawn this much smaller about its centre, so that seams show its outline. The 3D
+// viewer has none, since it would have to store a chunk again for each piece that it is in.
 static const double SEAM = 0.04;
 
 typedef struct {
@@ -72,7 +73,7 @@ static void draw_chunks(const cluster_panel *panel) {
     for (uint32_t v = 0; v < snapshot->chunks; v++) {
         const rbl_mesh mesh = rbl_chunk_shape(&snapshot->shapes, v);
         const rbl_face_style style = {.centre = snapshot->piece_centres[panel->pieces[v]],
-                                      .shrink = SEAM,
+                                      .shrink = panel->scene->captured ? 0 : SEAM,
                                       .colour = panel->colours[v]};
         const bool visible = depths[v] > 0 && depths[v] <= MAX_VISIBLE_DEPTH;
         for (uint32_t f = 0; visible && f < mesh.face_count; f++) {
@@ -92,12 +93,12 @@ static void draw_given(const cluster_panel *panel) {
 
 // Okabe and Ito's colours, then Tol's muted ones.
 static const uint32_t CLUSTER_COLOURS[] = {
-    RBL_PAINT(RBL_ORANGE, 72, RBL_PLAIN),   RBL_PAINT(RBL_SKY_BLUE, 95, RBL_HATCHED),
-    RBL_PAINT(RBL_GREEN, 48, RBL_PLAIN),    RBL_PAINT(RBL_YELLOW, 97, RBL_PLAIN),
-    RBL_PAINT(RBL_BLUE, 24, RBL_PLAIN),     RBL_PAINT(RBL_VERMILION, 60, RBL_DOTTED),
-    RBL_PAINT(RBL_PURPLE, 84, RBL_PLAIN),   RBL_PAINT(0x882255, 25, RBL_HATCHED),
-    RBL_PAINT(0x999933, 60, RBL_PLAIN),     RBL_PAINT(0x44aa99, 95, RBL_DOTTED),
-    RBL_PAINT(0x332288, 36, RBL_PLAIN),     RBL_PAINT(0xdddddd, 65, RBL_HATCHED)};
+    RBL_PAINT(RBL_ORANGE, 72, RBL_SOLID), RBL_PAINT(RBL_SKY_BLUE, 95, RBL_HATCHED),
+    RBL_PAINT(RBL_GREEN, 48, RBL_SOLID),  RBL_PAINT(RBL_YELLOW, 97, RBL_SOLID),
+    RBL_PAINT(RBL_BLUE, 24, RBL_SOLID),   RBL_PAINT(RBL_VERMILION, 60, RBL_DOTTED),
+    RBL_PAINT(RBL_PURPLE, 84, RBL_SOLID), RBL_PAINT(0x882255, 25, RBL_HATCHED),
+    RBL_PAINT(0x999933, 60, RBL_SOLID),   RBL_PAINT(0x44aa99, 95, RBL_DOTTED),
+    RBL_PAINT(0x332288, 36, RBL_SOLID),   RBL_PAINT(0xdddddd, 65, RBL_HATCHED)};
 
 // Greedy graph colouring: each cluster in turn takes a colour that no earlier neighbour has, if one
 // is left. Returns an index into CLUSTER_COLOURS for each cluster of the level.
@@ -146,7 +147,8 @@ static void draw_level(const cluster_panel *panel, uint32_t wanted) {
     rbl_append_count(panel->scene->note, ancestors->counts[level],
                      has_clusters ? "cluster" : "chunk", has_clusters ? "clusters" : "chunks");
     g_string_printf(panel->scene->caption,
-                    "The clusters of level %u. Their shades only tell neighbours apart.", wanted + 1);
+                    "The clusters of level %u. Their shades only tell neighbours apart.",
+                    wanted + 1);
 }
 
 // Finds the chunk's active piece, which is the highest that has not opened. Records it in `pieces`,
@@ -168,10 +170,13 @@ static uint32_t find_active(const cluster_panel *panel, uint32_t chunk) {
 
 static void draw_opened(const cluster_panel *panel) {
     static const uint32_t LEVEL_COLOURS[RBL_MAX_CLUSTER_LEVELS] = {
-        RBL_PAINT(0xdfe5ea, 98, RBL_PLAIN),    RBL_PAINT(RBL_SKY_BLUE, 62, RBL_PLAIN),
-        RBL_PAINT(RBL_BLUE, 75, RBL_HATCHED),  RBL_PAINT(RBL_GREEN, 75, RBL_DOTTED),
+        RBL_PAINT(0xdfe5ea, 98, RBL_SOLID),           RBL_PAINT(RBL_SKY_BLUE, 62, RBL_SOLID),
+        RBL_PAINT(RBL_BLUE, 75, RBL_HATCHED),         RBL_PAINT(RBL_GREEN, 75, RBL_DOTTED),
         RBL_PAINT(RBL_PURPLE, 50, RBL_CROSS_HATCHED), RBL_PAINT(0x999933, 30, RBL_DOTTED)};
-    enum { SINGLE = RBL_PAINT(RBL_ORANGE, 26, RBL_PLAIN), FALLING = RBL_PAINT(RBL_VERMILION, 8, RBL_HATCHED) };
+    enum {
+        SINGLE = RBL_PAINT(RBL_ORANGE, 26, RBL_SOLID),
+        FALLING = RBL_PAINT(RBL_VERMILION, 8, RBL_HATCHED)
+    };
     const rbl_cluster_snapshot *snapshot = panel->snapshot;
     const rbl_moment *moment = panel->moment;
     g_autofree bool *counted = g_new0(bool, rbl_ancestors_piece_count(&snapshot->ancestors));
@@ -212,9 +217,10 @@ static void draw_opened(const cluster_panel *panel) {
 
 static void draw_detached(const cluster_panel *panel) {
     enum { OWN_FELL = 1, FLAT_FELL = 2 }; // bits of an index into KINDS
-    static const rbl_legend_entry KINDS[] = {
-        RBL_LEGEND("stands in both", RBL_PLAIN_GREY), RBL_LEGEND("wrongly detached", RBL_WRONGLY_DOWN),
-        RBL_LEGEND("wrongly kept", RBL_WRONGLY_STANDING), RBL_LEGEND("detached in both", RBL_DOWN_IN_BOTH)};
+    static const rbl_legend_entry KINDS[] = {RBL_LEGEND("stands in both", RBL_PLAIN_GREY),
+                                             RBL_LEGEND("wrongly detached", RBL_WRONGLY_DOWN),
+                                             RBL_LEGEND("wrongly kept", RBL_WRONGLY_STANDING),
+                                             RBL_LEGEND("detached in both", RBL_DOWN_IN_BOTH)};
     const rbl_cluster_snapshot *snapshot = panel->snapshot;
     double masses[RBL_COUNT(KINDS)] = {0};
     for (uint32_t v = 0; v < snapshot->chunks; v++) {

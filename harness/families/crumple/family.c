@@ -246,6 +246,7 @@ const rbl_family rbl_crumple_family = {
     .run = run,
     .draw = rbl_crumple_draw,
     .timeline = rbl_crumple_strip_timeline,
+    .animate = rbl_crumple_animate,
     .export_files = rbl_crumple_export,
     .given_heading = "before",
     .has_picture = rbl_crumple_has_snapshot,

@@ -5,7 +5,7 @@
 
 // In grey, all that is unstrained is light, so that darkness means only strain.
 enum {
-    WOOD_COLOUR = RBL_PAINT(0xa58763, 88, RBL_PLAIN),
+    WOOD_COLOUR = RBL_PAINT(0xa58763, 88, RBL_SOLID),
     OBSTACLE_COLOUR = RBL_PAINT(0x8f8a80, 88, RBL_HATCHED),
     BANDS = 4
 };
@@ -14,26 +14,30 @@ enum {
 static const double TALL = 0.5, STUMP = 0.1; // m
 static const double MARGIN = 0.06;           // of the view's diagonal
 
-static const uint32_t UNSTRAINED[] = {[RBL_CRUMPLE_PANEL] = RBL_PAINT(0xc9ced6, 93, RBL_PLAIN),
-                                      [RBL_CRUMPLE_WHEEL] = RBL_PAINT(0x3a3a3e, 85, RBL_CROSS_HATCHED),
-                                      [RBL_CRUMPLE_ENGINE] = RBL_PAINT(0x5d6068, 85, RBL_CROSS_HATCHED),
-                                      [RBL_CRUMPLE_DOOR] = RBL_PAINT(0xb3bac6, 88, RBL_PLAIN),
-                                      [RBL_CRUMPLE_GLASS] = RBL_PAINT(0x5b9bc4, 100, RBL_DOTTED)};
+static const uint32_t UNSTRAINED[] = {
+    [RBL_CRUMPLE_PANEL] = RBL_PAINT(0xc9ced6, 93, RBL_SOLID),
+    [RBL_CRUMPLE_WHEEL] = RBL_PAINT(0x3a3a3e, 85, RBL_CROSS_HATCHED),
+    [RBL_CRUMPLE_ENGINE] = RBL_PAINT(0x5d6068, 85, RBL_CROSS_HATCHED),
+    [RBL_CRUMPLE_DOOR] = RBL_PAINT(0xb3bac6, 88, RBL_SOLID),
+    [RBL_CRUMPLE_GLASS] = RBL_PAINT(0x5b9bc4, 100, RBL_DOTTED)};
 
 static const double STRAIN_LIMITS[BANDS] = {0.005, 0.02, 0.08, 0.3};
 static const rbl_legend_entry LEGEND[BANDS] = {
-    RBL_LEGEND("over 0.5%", RBL_PAINT(0xf6e27a, 70, RBL_PLAIN)),
-    RBL_LEGEND("over 2%", RBL_PAINT(0xf2a93b, 50, RBL_PLAIN)),
-    RBL_LEGEND("over 8%", RBL_PAINT(0xd9482b, 30, RBL_PLAIN)),
-    RBL_LEGEND("over 30%", RBL_PAINT(0x7a1248, 8, RBL_PLAIN))};
+    RBL_LEGEND("over 0.5%", RBL_PAINT(0xf6e27a, 70, RBL_SOLID)),
+    RBL_LEGEND("over 2%", RBL_PAINT(0xf2a93b, 50, RBL_SOLID)),
+    RBL_LEGEND("over 8%", RBL_PAINT(0xd9482b, 30, RBL_SOLID)),
+    RBL_LEGEND("over 30%", RBL_PAINT(0x7a1248, 8, RBL_SOLID))};
 
-static uint32_t colour_of(const rbl_crumple_snapshot *snapshot, uint32_t triangle) {
+uint32_t rbl_crumple_colour(const rbl_crumple_snapshot *snapshot, uint32_t triangle) {
     for (size_t band = BANDS; band-- > 0;) {
         if (snapshot->strains[triangle] * RBL_CRUMPLE_STRAIN_UNIT > STRAIN_LIMITS[band]) {
             return LEGEND[band].colours[0];
         }
     }
-    const rbl_crumple_label label = snapshot->labels[triangle];
+    return rbl_crumple_unstrained_colour(snapshot->labels[triangle]);
+}
+
+uint32_t rbl_crumple_unstrained_colour(rbl_crumple_label label) {
     if (label.sound == RBL_SOUNDS_WOOD) {
         return WOOD_COLOUR;
     }
@@ -64,11 +68,11 @@ static rbl_vec3 surface_point(rbl_box core, double radius, uint32_t around, uint
 
 // Clamps the obstacle to the view. Returns whether it was cut down to a stump.
 static bool draw_obstacle(rbl_scene *scene, const rbl_crumple_obstacle *obstacle, double time,
-                          rbl_box view) {
+                          rbl_box view, bool stumps) {
     static const struct { uint32_t around, down; } QUAD[4] = {{0, 0}, {0, 1}, {1, 1}, {1, 0}};
     const rbl_box core = rbl_crumple_core_at(obstacle, time);
-    const bool is_tall = core.high.z + obstacle->radius > TALL && core.low.z <= 0;
-    view.high.z = is_tall ? STUMP : INFINITY;
+    const bool is_tall = stumps && core.high.z + obstacle->radius > TALL && core.low.z <= 0;
+    view.high.z = is_tall ? STUMP : view.high.z + rbl_box_diagonal(view) / 4;
     scene->role = is_tall ? RBL_FACE_OF_SCENERY : RBL_FACE_OF_DEBRIS;
     rbl_vec3 corners[4];
     for (uint32_t down = 0; down + 1 < 2 * POINTS_PER_QUARTER; down++) {
@@ -93,24 +97,34 @@ static bool draw_obstacle(rbl_scene *scene, const rbl_crumple_obstacle *obstacle
     return is_tall;
 }
 
+rbl_box rbl_crumple_draw_setting(rbl_scene *scene, const rbl_crumple_snapshot *snapshot,
+                                 bool stumps) {
+    rbl_box view = rbl_box_expand(snapshot->view, MARGIN * rbl_box_diagonal(snapshot->view));
+    view.low.z = -0.002;
+    view.high.z = snapshot->view.high.z;
+    rbl_draw_ground(scene, view);
+    const double time = snapshot->step * RBL_CRUMPLE_FRAME;
+    bool cut_down = false;
+    for (uint32_t i = 0; i < snapshot->obstacle_count; i++) {
+        cut_down |= draw_obstacle(scene, &snapshot->obstacles[i], time, view, stumps);
+    }
+    rbl_legend_add_heading(scene->legend, "plastic strain:");
+    g_array_append_vals(scene->legend, LEGEND, BANDS);
+    g_string_assign(scene->caption, cut_down ? "Obstacles are drawn as stumps." : "");
+    return view;
+}
+
 bool rbl_crumple_draw(const rbl_moment *moment, rbl_scene *scene) {
     rbl_crumple_snapshot snapshot;
     if (!rbl_crumple_snapshot_read(&snapshot, moment)) {
         return false;
     }
-    rbl_box view = rbl_box_expand(snapshot.view, MARGIN * rbl_box_diagonal(snapshot.view));
-    view.low.z = -0.002;
-    view.high.z = snapshot.view.high.z;
-    rbl_scene_add_ground(scene, view.low.z, RBL_GROUND_COLOUR);
-    const double time = snapshot.step * RBL_CRUMPLE_FRAME;
-    bool cut_down = false;
-    for (uint32_t i = 0; i < snapshot.obstacle_count; i++) {
-        cut_down |= draw_obstacle(scene, &snapshot.obstacles[i], time, view);
-    }
+    const rbl_box view = rbl_crumple_draw_setting(scene, &snapshot, true);
+    scene->role = RBL_FACE_OF_DEBRIS;
+    scene->in_metres = true;
 
     // Triangles that have flown far away, or are not finite, are left out.
     const rbl_box near = rbl_box_expand(view, rbl_box_diagonal(view));
-    scene->role = RBL_FACE_OF_DEBRIS;
     for (uint32_t i = 0; i < snapshot.triangle_count; i++) {
         rbl_vec3 corners[3];
         bool is_near = true;
@@ -119,15 +133,11 @@ bool rbl_crumple_draw(const rbl_moment *moment, rbl_scene *scene) {
             is_near = is_near && rbl_box_contains(near, corners[k]);
         }
         if (is_near) {
-            rbl_scene_add_face(scene, corners, 3, colour_of(&snapshot, i));
+            rbl_scene_add_face(scene, corners, 3, rbl_crumple_colour(&snapshot, i));
         }
     }
-    rbl_legend_add_heading(scene->legend, "plastic strain:");
-    g_array_append_vals(scene->legend, LEGEND, BANDS);
     if (moment->outcome && !(moment->in_strip && snapshot.step == moment->end)) {
-        g_string_printf(scene->note, "at %.2f s", time);
+        g_string_printf(scene->note, "at %.2f s", snapshot.step * RBL_CRUMPLE_FRAME);
     }
-    g_string_assign(scene->caption, cut_down ? "Obstacles are drawn as stumps." : "");
-    scene->in_metres = true;
     return true;
 }

@@ -2,7 +2,6 @@
 // when the first contact, the deepest crush and the wreck before any repair are.
 
 #include "harness/families/crumple/snapshot.h"
-#include "harness/store/layout.h"
 
 // The crush is at its deepest once the plastic strain has reached this fraction of its peak.
 static const double CRUSHED = 0.9;
@@ -15,7 +14,7 @@ static const double STRAIN_SHARE = 0.6;
 
 typedef struct {
     uint32_t step;
-    double strain;           // the sum over all triangles
+    double strain;          // the sum over all triangles
     double bending, motion; // since the keyframe before
 } crash_keyframe;
 
@@ -33,45 +32,24 @@ static crash_keyframe compare(const rbl_crumple_snapshot *before, const rbl_crum
     return keyframe;
 }
 
-// Returns an array of crash_keyframe, or NULL if the records are damaged. The film's steps are those
-// of the keyframes after the first, and a trial that stopped early has one more.
-static GArray *read_keyframes(const rbl_moment *end) {
-    size_t count = 0;
-    const uint32_t *steps = rbl_record_list(end->problem, RBL_FILM_STEPS, RBL_U32, &count);
-    g_autoptr(GArray) keyframes = RBL_NEW_LIST(crash_keyframe);
-    rbl_moment moment = {.problem = end->problem, .outcome = end->outcome, .film = true};
-    rbl_crumple_snapshot before = {0};
-    for (size_t i = 0; i <= count; i++) {
-        rbl_crumple_snapshot now;
-        moment.end = i > 0 ? steps[i - 1] : 0;
-        if (!rbl_crumple_snapshot_read(&now, &moment)) {
-            return NULL;
-        }
-        if (i == 0 || now.step > before.step) {
-            const crash_keyframe keyframe = compare(i > 0 ? &before : &now, &now);
-            g_array_append_val(keyframes, keyframe);
-            before = now;
-        }
-    }
-    return g_steal_pointer(&keyframes);
-}
-
 bool rbl_crumple_strip_timeline(const rbl_moment *moment, rbl_timeline *timeline) {
-    g_autoptr(GArray) keyframes = read_keyframes(moment);
     rbl_crumple_snapshot wreck;
-    if (!keyframes || !rbl_crumple_snapshot_read(&wreck, moment)) {
+    if (!rbl_crumple_snapshot_read(&wreck, moment)) {
         return false;
     }
-    const crash_keyframe *all = (const void *)keyframes->data;
+    g_autofree crash_keyframe *all = g_new(crash_keyframe, wreck.keyframe_count);
     double peak = 0;
     double bending = 0;
     double motion = 0;
-    for (guint i = 0; i < keyframes->len; i++) {
+    for (uint32_t i = 0; i < wreck.keyframe_count; i++) {
+        const rbl_crumple_snapshot before = rbl_crumple_keyframe(&wreck, i > 0 ? i - 1 : 0);
+        const rbl_crumple_snapshot now = rbl_crumple_keyframe(&wreck, i);
+        all[i] = compare(&before, &now);
         peak = fmax(peak, all[i].strain);
         bending += all[i].bending;
         motion += all[i].motion;
     }
-    for (guint i = 0; i < keyframes->len; i++) {
+    for (uint32_t i = 0; i < wreck.keyframe_count; i++) {
         const rbl_keyframe_change keyframe = {
             .step = all[i].step,
             .change = (bending > 0 ? STRAIN_SHARE * all[i].bending / bending : 0) +

@@ -8,22 +8,26 @@ enum { SHADES = 3, LARGE_BODY = 400 };
 enum { DEBRIS_PARTS = 50 };
 
 static const rbl_legend_entry STATES[] = {
-    [RBL_INSTANCE_STANDING] = RBL_LEGEND("standing", RBL_PAINT(0xb9b9b9, 86, RBL_PLAIN)),
+    [RBL_INSTANCE_STANDING] = RBL_LEGEND("standing", RBL_PAINT(0xb9b9b9, 86, RBL_SOLID)),
     [RBL_INSTANCE_MOVING] =
-        RBL_LEGEND("moving", RBL_PAINT(0xe69f00, 27, RBL_PLAIN), RBL_PAINT(0xd55e00, 20, RBL_PLAIN),
-                   RBL_PAINT(0xf2c14e, 33, RBL_PLAIN), RBL_PAINT(0xe07b28, 23, RBL_PLAIN)),
-    [RBL_INSTANCE_AT_REST] =
-        RBL_LEGEND("at rest", RBL_PAINT(0x56b4e9, 60, RBL_PLAIN), RBL_PAINT(0x0072b2, 53, RBL_PLAIN),
-                   RBL_PAINT(0x8ccbee, 63, RBL_PLAIN), RBL_PAINT(0x3593cf, 57, RBL_PLAIN))};
+        RBL_LEGEND("moving", RBL_PAINT(0xe69f00, 27, RBL_SOLID), RBL_PAINT(0xd55e00, 20, RBL_SOLID),
+                   RBL_PAINT(0xf2c14e, 33, RBL_SOLID), RBL_PAINT(0xe07b28, 23, RBL_SOLID)),
+    [RBL_INSTANCE_AT_REST] = RBL_LEGEND(
+        "at rest", RBL_PAINT(0x56b4e9, 60, RBL_SOLID), RBL_PAINT(0x0072b2, 53, RBL_SOLID),
+        RBL_PAINT(0x8ccbee, 63, RBL_SOLID), RBL_PAINT(0x3593cf, 57, RBL_SOLID))};
 
 // Pieces of these kinds keep their colour in any state.
 static const rbl_legend_entry KINDS[] = {
     [RBL_PIECE_OF_FURNITURE] = RBL_LEGEND("furniture", RBL_PAINT(0x7a4a21, 45, RBL_DOTTED)),
     [RBL_PIECE_OF_HOUSE] = RBL_LEGEND("house", RBL_PAINT(0xd9b8a0, 92, RBL_HATCHED)),
-    [RBL_PIECE_OF_ENEMY] = RBL_LEGEND("enemy", RBL_PAINT(0xb0246a, 0, RBL_PLAIN))};
+    [RBL_PIECE_OF_ENEMY] = RBL_LEGEND("enemy", RBL_PAINT(0xb0246a, 0, RBL_SOLID))};
+
+const rbl_legend_entry *rbl_piece_hues(uint32_t kind, uint32_t state) {
+    return kind == RBL_PIECE_OF_STRUCTURE ? &STATES[state % RBL_INSTANCE_STATES] : &KINDS[kind];
+}
 
 // Darkens a paint by a factor that is a hash of the piece.
-static uint32_t shade(uint32_t colour, uint32_t piece) {
+uint32_t rbl_piece_shade(uint32_t colour, uint32_t piece) {
     return rbl_paint_darken(colour, 1 - 0.04 * (double)(rbl_hash_u64(piece) % SHADES));
 }
 
@@ -80,21 +84,17 @@ static void add_piece(const rbl_draw_list *list, uint32_t piece, const rbl_pose 
 static void add_instance(rbl_draw_list *list, rbl_stored_instance instance,
                          rbl_stored_pose stored) {
     const rbl_stored_range body = list->snapshot.bodies[instance.body];
-    const rbl_pose pose = {
-        .position = rbl_vec3_widen(stored.position),
-        .rotation = {.vector = rbl_vec3_widen(stored.rotation_xyz), .scalar = stored.rotation_w}};
+    const rbl_pose pose = rbl_pose_of_stored(stored);
     const bool is_debris = instance.state != RBL_INSTANCE_STANDING &&
                            body.count <= list->snapshot.piece_count / DEBRIS_PARTS;
     list->role = is_debris ? RBL_FACE_OF_DEBRIS : RBL_FACE_OF_SUBJECT;
     for (uint32_t k = 0; k < body.count; k++) {
         const uint32_t *pieces = &list->snapshot.members[body.first];
         const uint32_t kind = list->snapshot.piece_kinds[pieces[k]] % RBL_PIECE_KINDS;
-        const rbl_legend_entry *hues = kind == RBL_PIECE_OF_STRUCTURE
-                                           ? &STATES[instance.state % RBL_INSTANCE_STATES]
-                                           : &KINDS[kind];
+        const rbl_legend_entry *hues = rbl_piece_hues(kind, instance.state);
         const size_t hue =
             body.count > LARGE_BODY ? 0 : rbl_hash_u64(pieces[0]) % hues->colour_count;
-        add_piece(list, pieces[k], &pose, shade(hues->colours[hue], pieces[k]));
+        add_piece(list, pieces[k], &pose, rbl_piece_shade(hues->colours[hue], pieces[k]));
     }
 }
 
@@ -103,7 +103,9 @@ static void add_backdrop(const rbl_draw_list *list, const rbl_record *problem) {
     const rbl_stored_quad *quads = rbl_layout_read(problem, &RBL_STORED_BACKDROP, &count);
     for (uint32_t i = 0; i < count; i++) {
         const size_t finish = (size_t)fmin(fmax(quads[i].finish, 0), RBL_FINISHES - 1);
-        rbl_draw_polygon quad = {.count = 4, .colour = RBL_FINISH_STYLES[finish].colours[0], .role = RBL_FACE_OF_SCENERY};
+        rbl_draw_polygon quad = {.count = 4,
+                                 .colour = RBL_FINISH_STYLES[finish].colours[0],
+                                 .role = RBL_FACE_OF_SCENERY};
         bool finite = true;
         for (size_t k = 0; k < 4; k++) {
             quad.corners[k] = rbl_vec3_widen(quads[i].corners[k]);
@@ -118,8 +120,7 @@ static void add_backdrop(const rbl_draw_list *list, const rbl_record *problem) {
     }
 }
 
-// Lists every state, and those kinds of piece that occur.
-static void write_legend(const rbl_demolition_snapshot *snapshot, GArray *legend) {
+void rbl_demolition_legend(const rbl_demolition_snapshot *snapshot, GArray *legend) {
     bool used[RBL_PIECE_KINDS] = {false};
     for (uint32_t i = 0; i < snapshot->piece_count; i++) {
         used[snapshot->piece_kinds[i] % RBL_PIECE_KINDS] = true;
@@ -157,7 +158,7 @@ bool rbl_draw_list_build(rbl_draw_list *list, const rbl_moment *moment, GArray *
             loose++;
         }
     }
-    write_legend(snapshot, legend);
+    rbl_demolition_legend(snapshot, legend);
     if (moment->outcome && !(moment->in_strip && list->keyframe->step == moment->end)) {
         g_string_printf(note, "%.1f s, ", list->keyframe->step * RBL_FRAME_SECONDS);
     }

@@ -2,10 +2,10 @@
 
 #include "harness/families/demolition/draw_list.h"
 
-static const rbl_legend_entry PARTICLES =
-    RBL_LEGEND_AS(RBL_SYMBOL_DOT, "particles", [RBL_PARTICLE_DUST] = RBL_PAINT(0xb3a48a, 45, RBL_PLAIN),
-                  [RBL_PARTICLE_SPARK] = RBL_PAINT(0xf0e442, 45, RBL_PLAIN),
-                  [RBL_PARTICLE_GRIT] = RBL_PAINT(0x4a4540, 30, RBL_PLAIN));
+static const rbl_legend_entry PARTICLES = RBL_LEGEND_AS(
+    RBL_SYMBOL_DOT, "particles", [RBL_PARTICLE_DUST] = RBL_PAINT(0xb3a48a, 45, RBL_SOLID),
+    [RBL_PARTICLE_SPARK] = RBL_PAINT(0xf0e442, 45, RBL_SOLID),
+    [RBL_PARTICLE_GRIT] = RBL_PAINT(0x4a4540, 30, RBL_SOLID));
 
 // Each particle is a small cube, at or above the ground. Those of dust are larger.
 static void add_particles(const rbl_draw_list *list) {
@@ -32,7 +32,7 @@ bool rbl_demolition_draw(const rbl_moment *moment, rbl_scene *scene) {
     add_particles(&list);
     scene->closed = true;
     scene->in_metres = true;
-    rbl_scene_add_ground(scene, list.view.low.z, RBL_GROUND_COLOUR);
+    rbl_draw_ground(scene, list.view);
     for (guint i = 0; i < list.polygons->len; i++) {
         const rbl_draw_polygon *polygon = &g_array_index(list.polygons, rbl_draw_polygon, i);
         scene->role = polygon->role;

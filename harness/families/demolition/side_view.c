@@ -4,9 +4,9 @@
 
 enum {
     SEA = 0xbfdff0,
-    PATH = 0x555555,
-    COIN = RBL_PAINT(0xe0b000, 45, RBL_PLAIN),
-    COLLECTED = RBL_PAINT(0xfdf8e4, 100, RBL_PLAIN)
+    PATH = RBL_SHOT_COLOUR,
+    COIN = RBL_PAINT(RBL_COIN_COLOUR, 45, RBL_SOLID),
+    COLLECTED = RBL_PAINT(0xfdf8e4, 100, RBL_SOLID)
 };
 enum { PATH_POINTS = 48 };
 static const double SEA_DEPTH = 1.5, SKY = 2; // m
@@ -84,7 +84,8 @@ static void draw_coins(rbl_plot *plot, const rbl_record *record, double frame, G
 }
 
 bool rbl_demolition_sketch(const rbl_moment *moment, rbl_diagram *diagram) {
-    static const rbl_legend_entry LEGEND[] = {RBL_LEGEND_AS(RBL_SYMBOL_DISC, "coin", COIN),
+    static const rbl_legend_entry LEGEND[] = {
+        RBL_LEGEND_AS(RBL_SYMBOL_DISC, "coin", COIN),
         RBL_LEGEND_AS(RBL_SYMBOL_DISC, "collected", COLLECTED),
         RBL_LEGEND_AS(RBL_SYMBOL_DASHES, "shot", PATH)};
     g_auto(rbl_draw_list) list = {0};

@@ -7,7 +7,8 @@
 enum { IMPACT_FRAMES = 15 };
 
 // A piece's change is its volume times the distance that it moves, as a fraction of the view's
-// height, up to LONGEST_MOVE. Breaking loose or coming to rest changes its colour, and adds NEW_STATE.
+// height, up to LONGEST_MOVE. Breaking loose or coming to rest changes its colour, and adds
+// NEW_STATE.
 static const double LONGEST_MOVE = 0.5, NEW_STATE = 0.05;
 
 typedef struct {

@@ -8,28 +8,29 @@ enum { MIN_PIXELS = 1000, MAX_UNITS = 2000, PATTERN_LINES = 56 };
 // In grey, buildings are plain, rubble is dotted and water is hatched.
 enum {
     WATER = RBL_PAINT(0xa9d3ee, 92, RBL_HATCHED),
-    ROUTE = RBL_PAINT(RBL_BLUE, 0, RBL_PLAIN),
-    SPAWN = RBL_PAINT(RBL_PURPLE, 100, RBL_PLAIN),
-    CORE = RBL_PAINT(RBL_GREEN, 0, RBL_PLAIN),
+    ROUTE = RBL_PAINT(RBL_BLUE, 0, RBL_SOLID),
+    SPAWN = RBL_PAINT(RBL_PURPLE, 100, RBL_SOLID),
+    CORE = RBL_PAINT(RBL_GREEN, 0, RBL_SOLID),
     UNIT = 0x222222
 };
 
-static const uint32_t KIND_COLOURS[] = {[RBL_CITY_SKYSCRAPER] = RBL_PAINT(0x555555, 20, RBL_PLAIN),
-                                        [RBL_CITY_BLOCK] = RBL_PAINT(0x8c8c8c, 56, RBL_PLAIN),
-                                        [RBL_CITY_HOUSE] = RBL_PAINT(0xb5b5b5, 74, RBL_PLAIN),
+static const uint32_t KIND_COLOURS[] = {[RBL_CITY_SKYSCRAPER] = RBL_PAINT(0x555555, 20, RBL_SOLID),
+                                        [RBL_CITY_BLOCK] = RBL_PAINT(0x8c8c8c, 56, RBL_SOLID),
+                                        [RBL_CITY_HOUSE] = RBL_PAINT(0xb5b5b5, 74, RBL_SOLID),
                                         [RBL_CITY_BRIDGE] = 0xfff6d9,
                                         [RBL_CITY_ROAD] = 0xffffff,
                                         [RBL_CITY_WATER] = WATER,
-                                        [RBL_BARE_LAND] = RBL_PAINT(0xdfe3d8, 91, RBL_PLAIN)};
+                                        [RBL_BARE_LAND] = RBL_PAINT(0xdfe3d8, 91, RBL_SOLID)};
 static const uint32_t CHANGE_COLOURS[] = {
     [RBL_CHANGE_GAP] = RBL_PAINT(RBL_SKY_BLUE, 25, RBL_HATCHED),
-    [RBL_CHANGE_FENCE] = RBL_PAINT(0x882255, 38, RBL_PLAIN),
+    [RBL_CHANGE_FENCE] = RBL_PAINT(0x882255, 38, RBL_SOLID),
     [RBL_CHANGE_DISSOLVED] = RBL_PAINT(RBL_YELLOW, 100, RBL_CROSS_HATCHED),
     [RBL_CHANGE_LOW_RUBBLE] = RBL_PAINT(0xf3cf8a, 80, RBL_DOTTED),
     [RBL_CHANGE_HIGH_RUBBLE] = RBL_PAINT(RBL_VERMILION, 50, RBL_DOTTED)};
 
 // Each cell is a whole number of pixels wide, which keeps the edges sharp. `changes` may be NULL.
-static cairo_surface_t *draw_map(const rbl_route_snapshot *map, const uint8_t *changes, bool greyscale) {
+static cairo_surface_t *draw_map(const rbl_route_snapshot *map, const uint8_t *changes,
+                                 bool greyscale) {
     const uint32_t side = MAX(map->width, map->depth);
     const uint32_t scale = MIN_PIXELS / side + 1;
     const int32_t period = (int32_t)(side * scale / PATTERN_LINES);
@@ -62,8 +63,10 @@ static double draw_routes(rbl_plot *plot, const rbl_route_snapshot *map, rbl_str
         }
         if (i + 1 == map->waypoint_count || map->routes[i + 1].spawn != map->routes[i].spawn) {
             rbl_plot_draw(plot, points + first, i + 1 - first, style);
-            rbl_plot_draw(plot, &points[first], 1, (rbl_stroke){.colour = SPAWN, .width = 5.5, .with_rim = true});
-            rbl_plot_draw(plot, &points[i], 1, (rbl_stroke){.colour = CORE, .width = 7, .with_rim = true});
+            rbl_plot_draw(plot, &points[first], 1,
+                          (rbl_stroke){.colour = SPAWN, .width = 5.5, .with_rim = true});
+            rbl_plot_draw(plot, &points[i], 1,
+                          (rbl_stroke){.colour = CORE, .width = 7, .with_rim = true});
             first = i + 1;
             routes++;
         }

@@ -1,5 +1,5 @@
-// Two outcomes agree if the same joints break and the same chunks fall in the same frames, and their
-// forces, stresses and errors differ by no more than RBL_AGREEMENT of the peak.
+// Two outcomes agree if the same joints break and the same chunks fall in the same frames, and
+// their forces, stresses and errors differ by no more than RBL_AGREEMENT of the peak.
 
 #include "harness/families/stress/snapshot.h"
 
@@ -7,7 +7,8 @@
 
 static bool same_collapse(const rbl_stress_snapshot *a, const rbl_stress_snapshot *b) {
     return memcmp(a->own.fates, b->own.fates, a->chunk_count) == 0 &&
-           memcmp(a->own.chunk_frames, b->own.chunk_frames, a->chunk_count * sizeof(uint32_t)) == 0 &&
+           memcmp(a->own.chunk_frames, b->own.chunk_frames, a->chunk_count * sizeof(uint32_t)) ==
+               0 &&
            memcmp(a->own.joint_frames, b->own.joint_frames, a->joint_count * sizeof(uint32_t)) == 0;
 }
 
@@ -41,8 +42,8 @@ static bool stresses_agree(const rbl_stress_snapshot *a, const rbl_stress_snapsh
     return agree;
 }
 
-// Errors are fractions of the peak force, over all frames. They are drawn on a logarithmic scale, so
-// those that show at all must agree in proportion.
+// Errors are fractions of the peak force, over all frames. They are drawn on a logarithmic scale,
+// so those that show at all must agree in proportion.
 static bool errors_agree(const rbl_stress_snapshot *a, const rbl_stress_snapshot *b) {
     bool agree = true;
     for (size_t i = 0; agree && i < a->chunk_count; i++) {
@@ -66,7 +67,8 @@ static bool films_agree(rbl_moment first, rbl_moment second) {
         agree = rbl_stress_snapshot_read(&a, &first) && rbl_stress_snapshot_read(&b, &second) &&
                 !a.film_stresses == !b.film_stresses;
         for (size_t i = 0; agree && a.film_stresses && i < a.chunk_count; i++) {
-            agree = abs(a.film_stresses[i] - b.film_stresses[i]) <= 1 + RBL_AGREEMENT * a.film_stresses[i];
+            agree = abs(a.film_stresses[i] - b.film_stresses[i]) <=
+                    1 + RBL_AGREEMENT * a.film_stresses[i];
         }
     }
     return agree;

@@ -9,13 +9,13 @@ enum { CRACK_COLOUR = 0x000000, BANDS = 6 };
 
 // Both scales get darker as the value rises. In grey, the band that is over the limit is hatched.
 static const uint32_t STRESS_COLOURS[BANDS] = {
-    RBL_PAINT(0xdfe9f0, 98, RBL_PLAIN), RBL_PAINT(0xa9d0e8, 80, RBL_PLAIN),
-    RBL_PAINT(0x62aedd, 62, RBL_PLAIN), RBL_PAINT(0x1f6fb4, 44, RBL_PLAIN),
-    RBL_PAINT(0x232f78, 26, RBL_PLAIN), RBL_PAINT(RBL_VERMILION, 5, RBL_HATCHED)};
+    RBL_PAINT(0xdfe9f0, 98, RBL_SOLID), RBL_PAINT(0xa9d0e8, 80, RBL_SOLID),
+    RBL_PAINT(0x62aedd, 62, RBL_SOLID), RBL_PAINT(0x1f6fb4, 44, RBL_SOLID),
+    RBL_PAINT(0x232f78, 26, RBL_SOLID), RBL_PAINT(RBL_VERMILION, 5, RBL_HATCHED)};
 static const uint32_t ERROR_COLOURS[BANDS] = {
-    RBL_PAINT(0xeeeeea, 98, RBL_PLAIN), RBL_PAINT(0xfbe9a6, 80, RBL_PLAIN),
-    RBL_PAINT(0xf6bd52, 62, RBL_PLAIN), RBL_PAINT(0xe8802b, 44, RBL_PLAIN),
-    RBL_PAINT(0xb8391f, 26, RBL_PLAIN), RBL_PAINT(0x5c1038, 5, RBL_HATCHED)};
+    RBL_PAINT(0xeeeeea, 98, RBL_SOLID), RBL_PAINT(0xfbe9a6, 80, RBL_SOLID),
+    RBL_PAINT(0xf6bd52, 62, RBL_SOLID), RBL_PAINT(0xe8802b, 44, RBL_SOLID),
+    RBL_PAINT(0xb8391f, 26, RBL_SOLID), RBL_PAINT(0x5c1038, 5, RBL_HATCHED)};
 enum { FALLING = RBL_PAINT(RBL_YELLOW, 90, RBL_DOTTED) };
 
 typedef struct {
@@ -80,7 +80,8 @@ static double peak_utilisation(const rbl_stress_snapshot *snapshot,
 static colour_scale stress_scale(const rbl_stress_snapshot *snapshot) {
     const double peak = peak_utilisation(snapshot, &snapshot->reference);
     const double top = peak > 1e-9 && peak < 1 ? exp2(ceil(log2(peak))) : 1;
-    return (colour_scale){.label = "stress over strength:", .colours = STRESS_COLOURS, .top = top, .ratio = 2};
+    return (colour_scale){
+        .label = "stress over strength:", .colours = STRESS_COLOURS, .top = top, .ratio = 2};
 }
 
 // Draws the joints that have broken by the end of `frame`, and returns their number.
@@ -125,7 +126,8 @@ static void draw_stresses(const stress_panel *panel) {
 
 static void draw_errors(const stress_panel *panel) {
     const rbl_stress_snapshot *snapshot = panel->snapshot;
-    const colour_scale scale = {.label = "force error:", .colours = ERROR_COLOURS, .top = 1, .ratio = 10};
+    const colour_scale scale = {
+        .label = "force error:", .colours = ERROR_COLOURS, .top = 1, .ratio = 10};
     double worst = 0;
     for (size_t i = 0; i < snapshot->chunk_count; i++) {
         // A chunk that was removed before the first solve has no error to show.
@@ -141,7 +143,8 @@ static void draw_errors(const stress_panel *panel) {
     if (worst <= RBL_AGREEMENT) {
         g_string_printf(panel->scene->note, "worst error under %g%%", 100 * RBL_AGREEMENT);
     } else {
-        g_string_printf(panel->scene->note, worst < 0.1 ? "worst error %.2g%%" : "worst error %.0f%%", 100 * worst);
+        g_string_printf(panel->scene->note,
+                        worst < 0.1 ? "worst error %.2g%%" : "worst error %.0f%%", 100 * worst);
     }
     g_string_assign(panel->scene->caption,
                     "The largest error in any of a chunk's joints, as a share of "
@@ -150,9 +153,10 @@ static void draw_errors(const stress_panel *panel) {
 
 static void draw_collapse(const stress_panel *panel) {
     enum { OWN_DOWN = 1, REFERENCE_DOWN = 2 }; // bits of an index into KINDS
-    static const rbl_legend_entry KINDS[] = {
-        RBL_LEGEND("stands in both", RBL_PLAIN_GREY), RBL_LEGEND("wrongly down", RBL_WRONGLY_DOWN),
-        RBL_LEGEND("wrongly standing", RBL_WRONGLY_STANDING), RBL_LEGEND("down in both", RBL_DOWN_IN_BOTH)};
+    static const rbl_legend_entry KINDS[] = {RBL_LEGEND("stands in both", RBL_PLAIN_GREY),
+                                             RBL_LEGEND("wrongly down", RBL_WRONGLY_DOWN),
+                                             RBL_LEGEND("wrongly standing", RBL_WRONGLY_STANDING),
+                                             RBL_LEGEND("down in both", RBL_DOWN_IN_BOTH)};
     const rbl_stress_snapshot *snapshot = panel->snapshot;
     double masses[RBL_COUNT(KINDS)] = {0};
     double free_mass = 0;
@@ -194,8 +198,7 @@ static void draw_film(const stress_panel *panel) {
                                                      RBL_STRESS_FILM_FULL_STRENGTH);
         } else if (rbl_fate_is_down(own->fates[i])) {
             // It is shown once more, in the first frame of the film after it fell.
-            panel->colours[i] =
-                own->chunk_frames[i] > panel->moment->begin ? FALLING : RBL_HIDDEN;
+            panel->colours[i] = own->chunk_frames[i] > panel->moment->begin ? FALLING : RBL_HIDDEN;
             down++;
         } else {
             panel->colours[i] = RBL_HIDDEN;

@@ -1,5 +1,6 @@
 // Two outcomes agree if they have the same fragments and the same links. Each algorithm lists a
-// fragment's faces in its own order, so fragments are compared by their volumes, centres and bounds.
+// fragment's faces in its own order, so fragments are compared by their volumes, centres and
+// bounds.
 
 #include "harness/families/voronoi/snapshot.h"
 
@@ -18,13 +19,15 @@ static bool pieces_agree(const rbl_voronoi_piece *a, const rbl_voronoi_piece *b)
     return a->made == b->made && a->fragment.site == b->fragment.site &&
            fabs(volume - b->fragment.mass.volume) <= RBL_AGREEMENT * volume &&
            is_close(a->fragment.mass.centre, b->fragment.mass.centre, allowance) &&
-           is_close(first.low, second.low, allowance) && is_close(first.high, second.high, allowance);
+           is_close(first.low, second.low, allowance) &&
+           is_close(first.high, second.high, allowance);
 }
 
 static gint compare_links(gconstpointer a, gconstpointer b) {
     const rbl_link *first = a;
     const rbl_link *second = b;
-    return first->a != second->a ? RBL_COMPARE(first->a, second->a) : RBL_COMPARE(first->b, second->b);
+    return first->a != second->a ? RBL_COMPARE(first->a, second->a)
+                                 : RBL_COMPARE(first->b, second->b);
 }
 
 bool rbl_voronoi_outcomes_agree(const rbl_moment *first, const rbl_moment *second) {

@@ -9,14 +9,12 @@ enum { SHADES = 4, MIN_PIECES_FOR_CUTAWAY = 60 };
 // Each piece moves away from the middle by this share of its distance.
 static const double EXPLOSION = 0.4;
 
-static const rbl_legend_entry OUTER =
-    RBL_LEGEND("the solid's surface", RBL_PAINT(0xa9c6de, 92, RBL_PLAIN),
-               RBL_PAINT(0x8fb4d4, 86, RBL_PLAIN), RBL_PAINT(0xc0d6e8, 97, RBL_PLAIN),
-               RBL_PAINT(0x7ba5c9, 80, RBL_PLAIN));
-static const rbl_legend_entry INNER =
-    RBL_LEGEND("inner faces", RBL_PAINT(0xe69f00, 46, RBL_PLAIN),
-               RBL_PAINT(0xd98a00, 42, RBL_PLAIN), RBL_PAINT(0xf0b236, 52, RBL_PLAIN),
-               RBL_PAINT(0xcf7c0a, 37, RBL_PLAIN));
+static const rbl_legend_entry OUTER = RBL_LEGEND(
+    "the solid's surface", RBL_PAINT(0xa9c6de, 92, RBL_SOLID), RBL_PAINT(0x8fb4d4, 86, RBL_SOLID),
+    RBL_PAINT(0xc0d6e8, 97, RBL_SOLID), RBL_PAINT(0x7ba5c9, 80, RBL_SOLID));
+static const rbl_legend_entry INNER = RBL_LEGEND(
+    "inner faces", RBL_PAINT(0xe69f00, 46, RBL_SOLID), RBL_PAINT(0xd98a00, 42, RBL_SOLID),
+    RBL_PAINT(0xf0b236, 52, RBL_SOLID), RBL_PAINT(0xcf7c0a, 37, RBL_SOLID));
 
 // The shade depends on the step and the site, so a piece keeps it throughout a film.
 static void draw_piece(rbl_scene *scene, const rbl_voronoi_piece *piece, rbl_vec3 shift) {

@@ -17,11 +17,11 @@ enum {
 
 enum { STANDING_LIGHTNESS = 92 };
 static const rbl_legend_entry STANDING =
-    RBL_LEGEND("standing", RBL_PAINT(0xd8d8d8, STANDING_LIGHTNESS, RBL_PLAIN));
+    RBL_LEGEND("standing", RBL_PAINT(0xd8d8d8, STANDING_LIGHTNESS, RBL_SOLID));
 static const rbl_legend_entry FALLEN =
-    RBL_LEGEND("fell (by island)", RBL_PAINT(RBL_BLUE, 50, RBL_PLAIN),
-               RBL_PAINT(RBL_YELLOW, 60, RBL_PLAIN), RBL_PAINT(RBL_GREEN, 43, RBL_PLAIN),
-               RBL_PAINT(RBL_SKY_BLUE, 56, RBL_PLAIN), RBL_PAINT(RBL_PURPLE, 46, RBL_PLAIN));
+    RBL_LEGEND("fell (by island)", RBL_PAINT(RBL_BLUE, 50, RBL_SOLID),
+               RBL_PAINT(RBL_YELLOW, 60, RBL_SOLID), RBL_PAINT(RBL_GREEN, 43, RBL_SOLID),
+               RBL_PAINT(RBL_SKY_BLUE, 56, RBL_SOLID), RBL_PAINT(RBL_PURPLE, 46, RBL_SOLID));
 static const rbl_legend_entry FLOATING =
     RBL_LEGEND("left floating", RBL_PAINT(RBL_VERMILION, 12, RBL_HATCHED));
 
@@ -55,7 +55,8 @@ static void paint_standing(block_grid *grid, const rbl_voxel_snapshot *snapshot,
         // The grey is a pale version of the material's luminance.
         const uint32_t grey = 170 + (3U * rgb[0] + 6U * rgb[1] + rgb[2]) / 32;
         const uint32_t own = (uint32_t)rgb[0] << 16 | (uint32_t)rgb[1] << 8 | rgb[2];
-        grid->colours[i] = RBL_PAINT(in_grey ? grey * 0x010101 : own, STANDING_LIGHTNESS, RBL_PLAIN);
+        grid->colours[i] =
+            RBL_PAINT(in_grey ? grey * 0x010101 : own, STANDING_LIGHTNESS, RBL_SOLID);
     }
     grid->colours[PAINT_FLOATING] = FLOATING.colours[0];
     memcpy(grid->colours + PAINT_FALLEN, FALLEN.colours, FALLEN_COLOURS * sizeof *FALLEN.colours);
@@ -167,7 +168,8 @@ static void add_surface(rbl_scene *scene, const block_grid *grid) {
         }
         for (uint32_t side = 0; !rbl_scene_is_survey(scene) && side < 6; side++) {
             const bool positive = side % 2 == 1;
-            if (rbl_scene_shows_side(scene, rbl_vec3_scale(rbl_vec3_axis(side / 2), positive ? 1 : -1))) {
+            if (rbl_scene_shows_side(scene,
+                                     rbl_vec3_scale(rbl_vec3_axis(side / 2), positive ? 1 : -1))) {
                 add_layer(scene, grid, z, side / 2, positive);
             }
         }
@@ -213,7 +215,8 @@ bool rbl_voxel_draw(const rbl_moment *moment, rbl_scene *scene) {
     if (moment->outcome) {
         rbl_append_count(scene->note, fallen.voxels, "voxel fell", "voxels fell");
         if (fallen.groups > 0) {
-            rbl_append_count(g_string_append(scene->note, " in "), fallen.groups, "island", "islands");
+            rbl_append_count(g_string_append(scene->note, " in "), fallen.groups, "island",
+                             "islands");
         }
         rbl_append_count(g_string_append(scene->note, "\n"), floating.voxels, "left floating",
                          "left floating");
