@@ -84,7 +84,7 @@ typedef struct {
     uint32_t onset;  // such as the first break
     uint32_t climax; // such as the greatest impact
     uint32_t pause;  // the end of a first phase, such as the wreck before its repair
-} rbl_timeline;
+} rbl_outcome_timeline;
 
 typedef struct {
     const char *suffix; // ends the file's name, such as "-fallen.vox"
@@ -153,7 +153,7 @@ typedef struct {
     const char *chief_picture; // the one of those that says most; NULL for the usual one
 
     // Fills in the timeline of the moment's outcome. NULL if steps are not times.
-    bool (*timeline)(const rbl_moment *moment, rbl_timeline *timeline);
+    bool (*timeline)(const rbl_moment *moment, rbl_outcome_timeline *timeline);
 
     // Whether two outcomes of a problem differ only in numbers that are within RBL_AGREEMENT. NULL
     // if only identical outcomes agree.

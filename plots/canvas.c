@@ -94,8 +94,7 @@ void rbl_draw_image(const rbl_canvas *canvas, cairo_surface_t *image, rbl_rect i
 
 // Unhinted text measures the same at every scale, so one layout serves every format.
 static PangoLayout *lay_out(const char *text, rbl_text_style style, double width) {
-    g_autoptr(PangoContext) context =
-        pango_font_map_create_context(pango_cairo_font_map_get_default());
+    PangoContext *context = pango_font_map_create_context(pango_cairo_font_map_get_default());
     cairo_font_options_t *options = cairo_font_options_create();
     cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
     cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_NONE);
@@ -105,6 +104,7 @@ static PangoLayout *lay_out(const char *text, rbl_text_style style, double width
     cairo_font_options_destroy(options);
 
     PangoLayout *layout = pango_layout_new(context);
+    g_object_unref(context);
     PangoFontDescription *font = pango_font_description_from_string("sans");
     pango_font_description_set_absolute_size(font, style.size * PANGO_SCALE);
     pango_font_description_set_weight(font,

@@ -66,7 +66,7 @@ static char *tick_label(double value) {
 
 // The densest ticks have the longest labels.
 static double widest_label(const rbl_plot_axis *axis, double font_size) {
-    const rbl_axis_ticks ticks = rbl_axis_choose_ticks(axis, 0);
+    const rbl_plot_ticks ticks = rbl_plot_axis_ticks(axis, 0);
     g_autoptr(GString) labels = g_string_new(NULL);
     for (size_t i = 0; i < ticks.count; i++) {
         g_autofree char *label = tick_label(ticks.values[i]);
@@ -138,9 +138,9 @@ static void draw_x_ticks(const rbl_canvas *canvas, const rbl_plot_axis *axis, rb
                          bool labelled) {
     const rbl_text_style style = axis_style(canvas->font_size, PANGO_ALIGN_CENTER);
     const double room = widest_label(axis, canvas->font_size) + style.size;
-    const rbl_axis_ticks ticks = rbl_axis_choose_ticks(axis, room / in.width);
+    const rbl_plot_ticks ticks = rbl_plot_axis_ticks(axis, room / in.width);
     for (size_t i = 0; i < ticks.count; i++) {
-        const double x = in.x + in.width * rbl_axis_fraction(axis, ticks.values[i]);
+        const double x = in.x + in.width * rbl_plot_axis_fraction(axis, ticks.values[i]);
         g_autofree char *label = tick_label(ticks.values[i]);
         draw_tick(canvas->cairo, x, in.y + in.height, 0, TICK);
         rbl_draw_text(canvas, labelled ? label : "", style, x - room,
@@ -152,9 +152,9 @@ static void draw_y_ticks(const rbl_canvas *canvas, const rbl_plot_axis *axis, rb
     const rbl_text_style style = axis_style(canvas->font_size, PANGO_ALIGN_RIGHT);
     const double line = line_height(canvas->font_size);
     const double room = widest_label(axis, canvas->font_size) + style.size;
-    const rbl_axis_ticks ticks = rbl_axis_choose_ticks(axis, 1.2 * line / in.height);
+    const rbl_plot_ticks ticks = rbl_plot_axis_ticks(axis, 1.2 * line / in.height);
     for (size_t i = 0; i < ticks.count; i++) {
-        const double y = in.y + in.height * (1 - rbl_axis_fraction(axis, ticks.values[i]));
+        const double y = in.y + in.height * (1 - rbl_plot_axis_fraction(axis, ticks.values[i]));
         g_autofree char *label = tick_label(ticks.values[i]);
         draw_tick(canvas->cairo, in.x, y, -TICK, 0);
         rbl_draw_text(canvas, label, style, in.x - TICK - LABEL_GAP - room, y - line / 2, room);
@@ -167,7 +167,7 @@ static void draw_curve(const rbl_canvas *canvas, const rbl_curve *curve, const r
     for (size_t i = 0; i < curve->count; i++) {
         if (isfinite(curve->values[i])) {
             cairo_line_to(cairo, in.x + in.width * (double)i / (double)MAX(curve->count - 1, 1),
-                          in.y + in.height * (1 - rbl_axis_fraction(axis, curve->values[i])));
+                          in.y + in.height * (1 - rbl_plot_axis_fraction(axis, curve->values[i])));
         } else {
             cairo_new_sub_path(cairo);
         }
@@ -187,8 +187,9 @@ static void draw_stroke(const rbl_canvas *canvas, const rbl_plot *plot, const rb
     rbl_plot_point last = {0};
     for (uint32_t i = 0; i < stroke.count; i++) {
         const rbl_plot_point at = g_array_index(plot->points, rbl_plot_point, stroke.first + i);
-        last.x = in.x + in.width * fmin(fmax(rbl_axis_fraction(x, at.x), -10), 10);
-        last.y = in.y + in.height * (1 - fmin(fmax(rbl_axis_fraction(&plot->y, at.y), -10), 10));
+        last.x = in.x + in.width * fmin(fmax(rbl_plot_axis_fraction(x, at.x), -10), 10);
+        last.y =
+            in.y + in.height * (1 - fmin(fmax(rbl_plot_axis_fraction(&plot->y, at.y), -10), 10));
         cairo_line_to(cairo, last.x, last.y);
     }
     rbl_set_paint(canvas, stroke.colour);

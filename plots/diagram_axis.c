@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-double rbl_axis_fraction(const rbl_plot_axis *axis, double value) {
+double rbl_plot_axis_fraction(const rbl_plot_axis *axis, double value) {
     return axis->logarithmic ? log(value / axis->low) / log(axis->high / axis->low)
                              : (value - axis->low) / (axis->high - axis->low);
 }
@@ -16,10 +16,10 @@ static double round_number(int index) {
 
 // The ticks are at the multiples of `step`, which on a logarithmic axis are powers of ten. There
 // are none if there would be too many.
-static rbl_axis_ticks multiples_of(const rbl_plot_axis *axis, double step) {
+static rbl_plot_ticks multiples_of(const rbl_plot_axis *axis, double step) {
     const double first = ceil((axis->logarithmic ? log10(axis->low) : axis->low) / step - 1e-9);
     const double last = floor((axis->logarithmic ? log10(axis->high) : axis->high) / step + 1e-9);
-    rbl_axis_ticks ticks = {0};
+    rbl_plot_ticks ticks = {0};
     if (last >= first && last - first < RBL_MOST_AXIS_TICKS) {
         ticks.count = (size_t)(last - first) + 1;
     }
@@ -30,8 +30,8 @@ static rbl_axis_ticks multiples_of(const rbl_plot_axis *axis, double step) {
     return ticks;
 }
 
-rbl_axis_ticks rbl_axis_choose_ticks(const rbl_plot_axis *axis, double spacing) {
-    rbl_axis_ticks best = {.values = {axis->low, axis->high}, .count = 2};
+rbl_plot_ticks rbl_plot_axis_ticks(const rbl_plot_axis *axis, double spacing) {
+    rbl_plot_ticks best = {.values = {axis->low, axis->high}, .count = 2};
     const double span = axis->logarithmic ? log10(axis->high / axis->low) : axis->high - axis->low;
     if (!isnormal(span) || span < 0) {
         return best;
@@ -42,7 +42,7 @@ rbl_axis_ticks rbl_axis_choose_ticks(const rbl_plot_axis *axis, double spacing) 
     const int coarsest = 3 * (int)ceil(log10(span));
     const int finest = axis->logarithmic ? 0 : coarsest - 6;
     for (int index = coarsest; index >= finest; index--) {
-        const rbl_axis_ticks ticks = multiples_of(axis, round_number(index));
+        const rbl_plot_ticks ticks = multiples_of(axis, round_number(index));
         if (ticks.count < 2) {
             continue;
         }
@@ -50,7 +50,7 @@ rbl_axis_ticks rbl_axis_choose_ticks(const rbl_plot_axis *axis, double spacing) 
             best = ticks;
             found = true;
         } else if (!found) {
-            best = (rbl_axis_ticks){.values = {ticks.values[0], ticks.values[ticks.count - 1]},
+            best = (rbl_plot_ticks){.values = {ticks.values[0], ticks.values[ticks.count - 1]},
                                     .count = 2};
             found = (double)(ticks.count - 1) * round_number(index) / span >= spacing;
         }

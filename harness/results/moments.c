@@ -33,7 +33,7 @@ typedef struct {
     size_t row_count;
 } strip_choice;
 
-static rbl_keyframe_change keyframe_of(const rbl_timeline *timeline, size_t index) {
+static rbl_keyframe_change keyframe_of(const rbl_outcome_timeline *timeline, size_t index) {
     return g_array_index(timeline->keyframes, rbl_keyframe_change, index);
 }
 
@@ -41,12 +41,12 @@ static uint32_t step_at(const GArray *steps, size_t index) {
     return g_array_index(steps, uint32_t, index);
 }
 
-static uint32_t last_step(const rbl_timeline *timeline) {
+static uint32_t last_step(const rbl_outcome_timeline *timeline) {
     return keyframe_of(timeline, timeline->keyframes->len - 1).step;
 }
 
 // Removes the steps that the timeline passes without a keyframe.
-static void keep_shared(GArray *steps, const rbl_timeline *timeline) {
+static void keep_shared(GArray *steps, const rbl_outcome_timeline *timeline) {
     guint kept = 0;
     guint next = 0;
     for (guint i = 0; i < steps->len; i++) {
@@ -61,8 +61,8 @@ static void keep_shared(GArray *steps, const rbl_timeline *timeline) {
     g_array_set_size(steps, kept);
 }
 
-GArray *rbl_shared_keyframes(const rbl_timeline *timelines, size_t count) {
-    const rbl_timeline *longest = timelines;
+GArray *rbl_shared_keyframes(const rbl_outcome_timeline *timelines, size_t count) {
+    const rbl_outcome_timeline *longest = timelines;
     for (size_t i = 1; i < count; i++) {
         if (last_step(&timelines[i]) > last_step(longest)) {
             longest = &timelines[i];
@@ -109,7 +109,7 @@ static landmark under_way(const strip_row *row, landmark from, landmark to) {
 }
 
 // A row in which more happens counts for more, but not in proportion.
-static strip_row row_of(const rbl_timeline *timeline, const GArray *steps) {
+static strip_row row_of(const rbl_outcome_timeline *timeline, const GArray *steps) {
     strip_row row = {.progress = g_new0(double, steps->len)};
     double total = 0;
     for (guint i = 0, next = 0; i < steps->len; i++) {
@@ -193,7 +193,7 @@ static gint compare_steps(gconstpointer a, gconstpointer b) {
     return (first > second) - (first < second);
 }
 
-GArray *rbl_moments_by_events(const rbl_timeline *timelines, size_t count, size_t most) {
+GArray *rbl_moments_by_events(const rbl_outcome_timeline *timelines, size_t count, size_t most) {
     g_autoptr(GArray) steps = rbl_shared_keyframes(timelines, count);
     g_autofree strip_row *rows = g_new(strip_row, count);
     for (size_t i = 0; i < count; i++) {

@@ -5,11 +5,11 @@
 
 // Returns the rising steps, as uint32_t, that are a keyframe in every one of the timelines that
 // lasts so long. The caller frees this result and those below.
-GArray *rbl_shared_keyframes(const rbl_timeline *timelines, size_t count);
+GArray *rbl_shared_keyframes(const rbl_outcome_timeline *timelines, size_t count);
 
 // Returns up to `most` of those, which differ visibly and tell most of what happens. The last is
 // the end.
-GArray *rbl_moments_by_events(const rbl_timeline *timelines, size_t count, size_t most);
+GArray *rbl_moments_by_events(const rbl_outcome_timeline *timelines, size_t count, size_t most);
 
 // Returns up to `most` of some steps, evenly spaced among them, with the first and the last.
 GArray *rbl_moments_evenly(const GArray *steps, size_t most);

@@ -10,13 +10,13 @@ enum { FEWEST_COLUMNS = 3, MOST_COLUMNS = 5, SINGLE_ROW_MOMENTS = 6 };
 static const double COLUMN_WIDTH = 7.3;
 
 typedef struct {
-    GArray *timelines;   // of rbl_timeline, for each outcome; empty if the family has none
+    GArray *timelines;   // of rbl_outcome_timeline, for each outcome; empty if the family has none
     GArray *keyframes;   // of uint32_t: the steps that can be shown
     double step_seconds; // 0 if steps are not times
 } strip_times;
 
 static void clear_timeline(gpointer timeline) {
-    g_array_unref(((rbl_timeline *)timeline)->keyframes);
+    g_array_unref(((rbl_outcome_timeline *)timeline)->keyframes);
 }
 
 static void strip_times_clear(strip_times *times) {
@@ -44,7 +44,7 @@ static GArray *list_steps(const rbl_case_snapshots *stored) {
 
 // Returns false if a snapshot is damaged.
 static bool read_times(strip_times *times, const rbl_case_snapshots *stored) {
-    times->timelines = rbl_owning_list_new(sizeof(rbl_timeline), clear_timeline);
+    times->timelines = rbl_owning_list_new(sizeof(rbl_outcome_timeline), clear_timeline);
     if (!stored->family->timeline) {
         times->keyframes = list_steps(stored);
         return true;
@@ -54,7 +54,7 @@ static bool read_times(strip_times *times, const rbl_case_snapshots *stored) {
                                 .outcome = rbl_outcome_at(stored, i)->record,
                                 .end = stored->steps,
                                 .progress = 1};
-        rbl_timeline timeline = {.keyframes = RBL_NEW_LIST(rbl_keyframe_change)};
+        rbl_outcome_timeline timeline = {.keyframes = RBL_NEW_LIST(rbl_keyframe_change)};
         const bool read = stored->family->timeline(&end, &timeline);
         g_array_append_val(times->timelines, timeline);
         times->step_seconds = timeline.step_seconds;

@@ -67,7 +67,7 @@ bool rbl_crumple_has_snapshot(const rbl_record *problem, const char *subject);
 bool rbl_crumple_draw(const rbl_moment *moment, rbl_scene *scene);
 
 // In strip_timeline.c.
-bool rbl_crumple_strip_timeline(const rbl_moment *moment, rbl_timeline *timeline);
+bool rbl_crumple_strip_timeline(const rbl_moment *moment, rbl_outcome_timeline *timeline);
 
 // Draws all but the bodies, with the legend and the caption, and returns the box that holds it.
 // `stumps` cuts tall obstacles down.

@@ -32,7 +32,7 @@ static crash_keyframe compare(const rbl_crumple_snapshot *before, const rbl_crum
     return keyframe;
 }
 
-bool rbl_crumple_strip_timeline(const rbl_moment *moment, rbl_timeline *timeline) {
+bool rbl_crumple_strip_timeline(const rbl_moment *moment, rbl_outcome_timeline *timeline) {
     rbl_crumple_snapshot wreck;
     if (!rbl_crumple_snapshot_read(&wreck, moment)) {
         return false;

@@ -131,7 +131,7 @@ static inline rbl_pose rbl_pose_of_stored(rbl_stored_pose stored) {
 bool rbl_demolition_draw(const rbl_moment *moment, rbl_scene *scene);
 
 // In strip_timeline.c.
-bool rbl_demolition_strip_timeline(const rbl_moment *moment, rbl_timeline *timeline);
+bool rbl_demolition_strip_timeline(const rbl_moment *moment, rbl_outcome_timeline *timeline);
 
 // Draws a siege from the side.
 bool rbl_demolition_sketch(const rbl_moment *moment, rbl_diagram *diagram);

@@ -72,7 +72,7 @@ static uint32_t greatest_impact(const rbl_demolition_snapshot *snapshot) {
     return frame;
 }
 
-bool rbl_demolition_strip_timeline(const rbl_moment *moment, rbl_timeline *timeline) {
+bool rbl_demolition_strip_timeline(const rbl_moment *moment, rbl_outcome_timeline *timeline) {
     const rbl_stored_box *view = rbl_demolition_view(moment->problem);
     rbl_demolition_snapshot snapshot;
     if (!view || !rbl_demolition_snapshot_read(&snapshot, moment->outcome)) {
