@@ -42,8 +42,9 @@ test libcmocka-dev module cmocka
 test hdf5-tools command h5dump
 test jq command jq
 test poppler-utils command pdftotext
+latex texlive-latex-base command pdflatex
 paper texlive-latex-base command pdflatex
-paper texlive-latex-recommended tex booktabs.sty
+paper texlive-latex-recommended tex caption.sty
 paper lmodern tex lmodern.sty
 gltf nodejs command node
 gltf npm command npm
