@@ -92,6 +92,21 @@ void rbl_draw_image(const rbl_canvas *canvas, cairo_surface_t *image, rbl_rect i
 
 // Text --------------------------------------------------------------------------------------------
 
+// Names such as "bit-runs" are not broken at their hyphens.
+static void keep_words_whole(PangoLayout *layout, const char *text) {
+    PangoAttrList *attributes = pango_attr_list_new();
+    for (const char *hyphen = strchr(text, '-'); hyphen; hyphen = strchr(hyphen + 1, '-')) {
+        if (g_ascii_isalnum(hyphen[1])) {
+            PangoAttribute *joined = pango_attr_allow_breaks_new(FALSE);
+            joined->start_index = (guint)(hyphen - text);
+            joined->end_index = joined->start_index + 2;
+            pango_attr_list_insert(attributes, joined);
+        }
+    }
+    pango_layout_set_attributes(layout, attributes);
+    pango_attr_list_unref(attributes);
+}
+
 // Unhinted text measures the same at every scale, so one layout serves every format.
 static PangoLayout *lay_out(const char *text, rbl_text_style style, double width) {
     PangoContext *context = pango_font_map_create_context(pango_cairo_font_map_get_default());
@@ -115,6 +130,7 @@ static PangoLayout *lay_out(const char *text, rbl_text_style style, double width
     pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
     pango_layout_set_alignment(layout, style.alignment);
     pango_layout_set_text(layout, text, -1);
+    keep_words_whole(layout, text);
     return layout;
 }
 

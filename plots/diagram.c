@@ -1,5 +1,6 @@
 #include "plots/diagram.h"
 
+#include "plots/chart_axis.h"
 #include "plots/layout.h"
 
 #include <math.h>
@@ -7,8 +8,8 @@
 // In points. The strokes of a plot whose longer side is less than FULL_SIZE are thinner.
 enum { TICK = 2, LABEL_GAP = 1, FULL_SIZE = 190 };
 
-// The height of a line of text, in units of its size.
-static const double LINE = 1.2;
+// In units of the text's size.
+static const double LINE = 1.2, LONGEST_LABEL = 20;
 
 rbl_diagram *rbl_diagram_new(bool greyscale) {
     rbl_diagram *diagram = g_new0(rbl_diagram, 1);
@@ -58,19 +59,36 @@ static double line_height(double font_size) {
 
 static size_t plot_count(const rbl_diagram *diagram) { return diagram->plots[1].y.label ? 2 : 1; }
 
-static char *tick_label(double value) {
-    char digits[G_ASCII_DTOSTR_BUF_SIZE];
-    g_ascii_formatd(digits, sizeof digits, "%g", fabs(value));
-    return g_strconcat(value < 0 ? "−" : "", digits, NULL);
+static double fraction_of(const rbl_plot_axis *axis, double value) {
+    return axis->logarithmic ? log(value / axis->low) / log(axis->high / axis->low)
+                             : (value - axis->low) / (axis->high - axis->low);
 }
 
-// The densest ticks have the longest labels.
+// Returns an array of rbl_tick, chosen as for a chart's axis of that length.
+static GArray *ticks_of(const rbl_plot_axis *axis, rbl_axis_name name, double length,
+                        double font_size) {
+    rbl_axis_plan plan = {.map = axis->logarithmic ? RBL_LOG_MAP : RBL_LINEAR_MAP,
+                          .low = axis->low,
+                          .high = axis->high,
+                          .ticks = g_array_new(FALSE, FALSE, sizeof(rbl_tick))};
+    const rbl_tick_room room = {
+        .name = name, .length = length, .font_size = axis_style(font_size, PANGO_ALIGN_LEFT).size};
+    if (axis->high > axis->low) {
+        rbl_axis_choose_ticks(&plan, axis->whole ? RBL_TICKS_WHOLE : RBL_TICKS_ROUND, NULL, room);
+    }
+    return plan.ticks;
+}
+
+// The axis's length is not known yet. A long one has the most digits, and a very short one may be
+// labelled at its ends.
 static double widest_label(const rbl_plot_axis *axis, double font_size) {
-    const rbl_plot_ticks ticks = rbl_plot_axis_ticks(axis, 0);
+    static const double LENGTHS[] = {1, 1000};
     g_autoptr(GString) labels = g_string_new(NULL);
-    for (size_t i = 0; i < ticks.count; i++) {
-        g_autofree char *label = tick_label(ticks.values[i]);
-        g_string_append_printf(labels, "%s ", label);
+    for (size_t k = 0; k < G_N_ELEMENTS(LENGTHS); k++) {
+        g_autoptr(GArray) ticks = ticks_of(axis, RBL_Y_AXIS, LENGTHS[k], font_size);
+        for (guint i = 0; i < ticks->len; i++) {
+            g_string_append_printf(labels, "%s ", g_array_index(ticks, rbl_tick, i).label);
+        }
     }
     return rbl_widest_word(labels->str, axis_style(font_size, PANGO_ALIGN_LEFT));
 }
@@ -134,30 +152,33 @@ static void draw_tick(cairo_t *cairo, double x, double y, double dx, double dy) 
     cairo_stroke(cairo);
 }
 
+// A tick with no label is half as long.
+static double tick_length(const rbl_tick *tick) { return *tick->label ? TICK : TICK / 2.0; }
+
 static void draw_x_ticks(const rbl_canvas *canvas, const rbl_plot_axis *axis, rbl_rect in,
                          bool labelled) {
     const rbl_text_style style = axis_style(canvas->font_size, PANGO_ALIGN_CENTER);
-    const double room = widest_label(axis, canvas->font_size) + style.size;
-    const rbl_plot_ticks ticks = rbl_plot_axis_ticks(axis, room / in.width);
-    for (size_t i = 0; i < ticks.count; i++) {
-        const double x = in.x + in.width * rbl_plot_axis_fraction(axis, ticks.values[i]);
-        g_autofree char *label = tick_label(ticks.values[i]);
-        draw_tick(canvas->cairo, x, in.y + in.height, 0, TICK);
-        rbl_draw_text(canvas, labelled ? label : "", style, x - room,
-                      in.y + in.height + TICK + LABEL_GAP, 2 * room);
+    const double room = LONGEST_LABEL * style.size;
+    g_autoptr(GArray) ticks = ticks_of(axis, RBL_X_AXIS, in.width, canvas->font_size);
+    for (guint i = 0; i < ticks->len; i++) {
+        const rbl_tick *tick = &g_array_index(ticks, rbl_tick, i);
+        const double x = in.x + in.width * fraction_of(axis, tick->value);
+        draw_tick(canvas->cairo, x, in.y + in.height, 0, tick_length(tick));
+        rbl_draw_text(canvas, labelled ? tick->label : "", style, x - room / 2,
+                      in.y + in.height + TICK + LABEL_GAP, room);
     }
 }
 
 static void draw_y_ticks(const rbl_canvas *canvas, const rbl_plot_axis *axis, rbl_rect in) {
     const rbl_text_style style = axis_style(canvas->font_size, PANGO_ALIGN_RIGHT);
-    const double line = line_height(canvas->font_size);
-    const double room = widest_label(axis, canvas->font_size) + style.size;
-    const rbl_plot_ticks ticks = rbl_plot_axis_ticks(axis, 1.2 * line / in.height);
-    for (size_t i = 0; i < ticks.count; i++) {
-        const double y = in.y + in.height * (1 - rbl_plot_axis_fraction(axis, ticks.values[i]));
-        g_autofree char *label = tick_label(ticks.values[i]);
-        draw_tick(canvas->cairo, in.x, y, -TICK, 0);
-        rbl_draw_text(canvas, label, style, in.x - TICK - LABEL_GAP - room, y - line / 2, room);
+    const double room = LONGEST_LABEL * style.size;
+    g_autoptr(GArray) ticks = ticks_of(axis, RBL_Y_AXIS, in.height, canvas->font_size);
+    for (guint i = 0; i < ticks->len; i++) {
+        const rbl_tick *tick = &g_array_index(ticks, rbl_tick, i);
+        const double y = in.y + in.height * (1 - fraction_of(axis, tick->value));
+        draw_tick(canvas->cairo, in.x, y, -tick_length(tick), 0);
+        rbl_draw_text(canvas, tick->label, style, in.x - TICK - LABEL_GAP - room,
+                      y - line_height(canvas->font_size) / 2, room);
     }
 }
 
@@ -167,7 +188,7 @@ static void draw_curve(const rbl_canvas *canvas, const rbl_curve *curve, const r
     for (size_t i = 0; i < curve->count; i++) {
         if (isfinite(curve->values[i])) {
             cairo_line_to(cairo, in.x + in.width * (double)i / (double)MAX(curve->count - 1, 1),
-                          in.y + in.height * (1 - rbl_plot_axis_fraction(axis, curve->values[i])));
+                          in.y + in.height * (1 - fraction_of(axis, curve->values[i])));
         } else {
             cairo_new_sub_path(cairo);
         }
@@ -187,9 +208,8 @@ static void draw_stroke(const rbl_canvas *canvas, const rbl_plot *plot, const rb
     rbl_plot_point last = {0};
     for (uint32_t i = 0; i < stroke.count; i++) {
         const rbl_plot_point at = g_array_index(plot->points, rbl_plot_point, stroke.first + i);
-        last.x = in.x + in.width * fmin(fmax(rbl_plot_axis_fraction(x, at.x), -10), 10);
-        last.y =
-            in.y + in.height * (1 - fmin(fmax(rbl_plot_axis_fraction(&plot->y, at.y), -10), 10));
+        last.x = in.x + in.width * fmin(fmax(fraction_of(x, at.x), -10), 10);
+        last.y = in.y + in.height * (1 - fmin(fmax(fraction_of(&plot->y, at.y), -10), 10));
         cairo_line_to(cairo, last.x, last.y);
     }
     rbl_set_paint(canvas, stroke.colour);

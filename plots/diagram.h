@@ -2,8 +2,14 @@
 // share their horizontal axis. It borrows all of its text, apart from `note`.
 #pragma once
 
-#include "plots/diagram_axis.h"
 #include "plots/legend.h"
+
+typedef struct {
+    const char *label;
+    double low, high;
+    bool logarithmic;
+    bool whole; // it has ticks only at whole numbers
+} rbl_plot_axis;
 
 // Values that are evenly spaced from one end of the horizontal axis to the other. NaN leaves a gap.
 typedef struct {

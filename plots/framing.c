@@ -2,13 +2,17 @@
 //
 //     ln(the frame's extent) + CROPPING_COST × (the fraction of the faces' area that is beyond it)
 //
-// So 1% of the scene is cropped only if the rest is then drawn 16% larger.
+// So 1% of the scene is cropped only if the rest is then drawn 16% larger. To crop at all costs
+// a little more, so that the ends of a heap are not shaved off for a small gain.
 #include "plots/framing.h"
 
-static const double CROPPING_COST = 15, MOST_CROPPED = 0.04;
+static const double CROPPING_COST = 15, FIRST_CROP_COST = 0.08, MOST_CROPPED = 0.04;
 
 // Fractions of the frame's longer side. Debris within REACH of it is taken in after all.
 static const double REACH = 0.04, MARGIN = 0.015;
+
+// Scenery casts shadows if it is within this fraction of the subject's size from it.
+static const double SHADOW_REACH = 0.6;
 
 // The frame's sides are numbered: left, right, top and bottom.
 enum { SIDES = 4 };
@@ -60,7 +64,8 @@ static double best_place(const GArray *places, const GArray *opposite) {
     double least = INFINITY;
     for (guint i = 0; i < places->len; i++) {
         const outlier place = g_array_index(places, outlier, i);
-        const double cost = log(place.reach + other) + CROPPING_COST * place.area;
+        const double cost =
+            log(place.reach + other) + CROPPING_COST * place.area + (i > 0 ? FIRST_CROP_COST : 0);
         if (place.reach + other > 0 && cost < least) {
             least = cost;
             best = place.reach;
@@ -69,9 +74,9 @@ static double best_place(const GArray *places, const GArray *opposite) {
     return best;
 }
 
-rbl_framing rbl_framing_add_debris(rbl_framing subject, double subject_area, const GArray *debris) {
+rbl_framing rbl_framing_add_debris(rbl_framing framing, double subject_area, const GArray *debris) {
     if (debris->len == 0) {
-        return subject;
+        return framing;
     }
     double total_area = subject_area;
     for (guint i = 0; i < debris->len; i++) {
@@ -80,7 +85,7 @@ rbl_framing rbl_framing_add_debris(rbl_framing subject, double subject_area, con
     GArray *places[SIDES];
     double limits[SIDES];
     for (uint32_t side = 0; side < SIDES; side++) {
-        places[side] = list_places(subject.camera, total_area, debris, side);
+        places[side] = list_places(framing.subject.camera, total_area, debris, side);
     }
     for (uint32_t side = 0; side < SIDES; side++) {
         limits[side] = best_place(places[side], places[side ^ 1]);
@@ -91,28 +96,34 @@ rbl_framing rbl_framing_add_debris(rbl_framing subject, double subject_area, con
 
     const double reach = REACH * fmax(limits[0] + limits[1], limits[2] + limits[3]);
     for (guint i = 0; i < debris->len; i++) {
-        const rbl_framing bounds = g_array_index(debris, rbl_debris_face, i).bounds;
+        const rbl_view_bounds bounds = g_array_index(debris, rbl_debris_face, i).bounds;
         bool inside = true;
         for (uint32_t side = 0; side < SIDES; side++) {
             inside = inside && reach_of(bounds.camera, side) <= limits[side] + reach;
         }
         if (inside) {
-            subject = rbl_framing_union(subject, bounds);
+            framing.subject = rbl_view_bounds_union(framing.subject, bounds);
         } else {
-            subject.cropped = true;
+            framing.cropped = true;
         }
     }
-    return subject;
+    return framing;
 }
 
-rbl_vec3 rbl_framing_size(const rbl_framing *framing) {
-    const rbl_vec3 size = rbl_box_size(framing->camera);
-    const double margins = 2 * MARGIN * fmax(size.x, size.y);
-    return isnormal(margins) && margins > 0 ? (rbl_vec3){size.x + margins, size.y + margins, 0}
-                                            : (rbl_vec3){1, 1, 0};
+// Grows a box by a fraction of its longer side. One with no size gives a unit cube.
+static rbl_box with_margin(rbl_box box, double fraction) {
+    const rbl_vec3 size = rbl_box_size(box);
+    const double margin = fraction * fmax(size.x, size.y);
+    return isnormal(margin) && margin > 0 ? rbl_box_expand(box, margin)
+                                          : (rbl_box){.high = {1, 1, 1}};
 }
 
-double rbl_framing_aspect(const rbl_framing *framing) {
-    const rbl_vec3 size = rbl_framing_size(framing);
-    return size.y / size.x;
+rbl_view_bounds rbl_framing_windows(const rbl_framing *framing) {
+    const bool has_subject = framing->subject.camera.low.x <= framing->subject.camera.high.x;
+    const rbl_view_bounds shown = has_subject ? framing->subject : framing->everything;
+    const rbl_box near = with_margin(shown.sun, SHADOW_REACH);
+    const rbl_box lit = {.low = rbl_box_closest_point(near, framing->everything.sun.low),
+                         .high = rbl_box_closest_point(near, framing->everything.sun.high)};
+    return (rbl_view_bounds){.camera = with_margin(shown.camera, MARGIN),
+                             .sun = with_margin(lit, MARGIN)};
 }

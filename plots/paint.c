@@ -34,7 +34,7 @@ static bool is_on_pattern(rbl_pattern pattern, int32_t x, int32_t y, int32_t per
 uint32_t rbl_paint_grey_at(uint32_t paint, int32_t x, int32_t y, int32_t period) {
     const uint32_t grey = grey_of(paint);
     if (is_on_pattern(rbl_paint_pattern(paint), x, y, period)) {
-        return (grey > 100 ? grey / 5 : 225) * EACH_CHANNEL;
+        return (grey > 100 ? grey / 4 : 200) * EACH_CHANNEL;
     }
     return grey * EACH_CHANNEL;
 }

@@ -17,7 +17,7 @@ enum { RBL_GREY_SHIFT = 24, RBL_GREY_STEPS = 30, RBL_PATTERN_SHIFT = 29 };
      (uint32_t)(pattern) << RBL_PATTERN_SHIFT)
 
 // The distance from one line of a pattern to the next, in points.
-#define RBL_PATTERN_PERIOD 2.4
+#define RBL_PATTERN_PERIOD 1.9
 
 static inline rbl_pattern rbl_paint_pattern(uint32_t paint) {
     return (rbl_pattern)(paint >> RBL_PATTERN_SHIFT & 3);

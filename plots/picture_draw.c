@@ -167,6 +167,7 @@ static double set_picture(const rbl_picture *picture, const rbl_picture_grid *gr
     }
     y = set_panels(&walk, y, text_heights);
     if (picture->legend->len > 0) {
+        y += gap / 2;
         y += gap + rbl_legend_draw(&canvas, picture->legend,
                                    (rbl_rect){.x = walk.left, .y = y, .width = walk.width});
     }

@@ -7,9 +7,10 @@
 // Sizes of a panel's content in points, as the side of a square of the same area.
 enum { LEAST_SCENE = 22, EASY_SCENE = 50, EASY_DIAGRAM = 70, AMPLE = 185 };
 
-// A picture whose height is not given keeps to the first of these in which its panels are easy to
-// read: part of a page, a whole page, or any height.
-static const double PART_OF_PAGE = 115 * RBL_POINTS_PER_MM, WHOLE_PAGE = 230 * RBL_POINTS_PER_MM;
+// A picture whose height is not given keeps to the first of these fractions of a page in which its
+// panels are easy to read. The rows of a strip may take it all.
+static const double PAGE_FRACTIONS[] = {0.5, 0.65, 0.8, 1};
+static const double PAGE_HEIGHT = 230 * RBL_POINTS_PER_MM;
 
 // The least width of a picture, and of its cells, when the width is not given.
 static const double NARROWEST = 85 * RBL_POINTS_PER_MM, NARROWEST_CELL = 110;
@@ -148,10 +149,15 @@ static bool choose(const demands *self, const GArray *candidates, double width, 
         return choose_within(self, candidates, self->layout->height, 0, best);
     }
     const double easy = self->picture->panels[0].diagram ? EASY_DIAGRAM : EASY_SCENE;
-    const double page = fmax(WHOLE_PAGE, 1.3 * width);
-    return choose_within(self, candidates, fmax(PART_OF_PAGE, 0.85 * width), easy * easy, best) ||
-           choose_within(self, candidates, page, easy * easy, best) ||
-           choose_within(self, candidates, page, 0, best) ||
+    const double page = fmax(PAGE_HEIGHT, 1.3 * width);
+    const bool has_rows = self->picture->row_headings->len > 1;
+    for (size_t i = 0; !has_rows && i < G_N_ELEMENTS(PAGE_FRACTIONS); i++) {
+        const double height = fmax(PAGE_FRACTIONS[i] * page, 0.85 * width);
+        if (choose_within(self, candidates, height, easy * easy, best)) {
+            return true;
+        }
+    }
+    return choose_within(self, candidates, page, 0, best) ||
            choose_within(self, candidates, INFINITY, 0, best);
 }
 

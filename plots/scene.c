@@ -4,10 +4,8 @@
 #define SUN_AZIMUTH_OFFSET (-52.0)
 #define SUN_ELEVATION 50.0
 
-// The shadow map's resolution, as a fraction of the camera's, and its margin for the scenery's
-// shadows, as a fraction of the subject's size.
+// The shadow map's resolution, as a fraction of the camera's.
 #define SHADOW_RESOLUTION 0.75
-#define SHADOW_MARGIN 0.05
 
 static rbl_projection aim(rbl_view view) {
     const double azimuth = view.azimuth * G_PI / 180;
@@ -29,7 +27,7 @@ rbl_scene *rbl_scene_new_survey(rbl_view view) {
                              .legend = g_array_new(FALSE, FALSE, sizeof(rbl_legend_entry)),
                              .camera = aim(view),
                              .sun = aim(sun),
-                             .subject = RBL_EMPTY_FRAMING,
+                             .framing = RBL_EMPTY_FRAMING,
                              .ground_height = -INFINITY,
                              .debris = g_array_new(FALSE, FALSE, sizeof(rbl_debris_face))};
     return g_memdup2(&scene, sizeof scene);
@@ -37,7 +35,7 @@ rbl_scene *rbl_scene_new_survey(rbl_view view) {
 
 // Centres a projection, whose size and scale are set, on a box in its own axes.
 static void centre_on(rbl_projection *view, rbl_box box) {
-    const rbl_vec3 centre = box.low.x <= box.high.x ? rbl_box_centre(box) : (rbl_vec3){0};
+    const rbl_vec3 centre = rbl_box_centre(box);
     view->origin = rbl_vec3_scale(view->forward, centre.z);
     view->origin =
         rbl_vec3_mul_add(view->origin, view->right, centre.x - view->width / view->scale / 2);
@@ -53,23 +51,22 @@ static void centre_on(rbl_projection *view, rbl_box box) {
 rbl_scene *rbl_scene_new(rbl_view view, const rbl_framing *framing, rbl_scene_image image) {
     rbl_scene *scene = rbl_scene_new_survey(view);
     rbl_projection *camera = &scene->camera;
-    const rbl_vec3 seen = rbl_framing_size(framing);
+    const rbl_view_bounds windows = rbl_framing_windows(framing);
+    const rbl_vec3 seen = rbl_box_size(windows.camera);
     scene->image = image;
     camera->width = 2 * image.width;
     camera->height = 2 * image.height;
     camera->scale = fmin(camera->width / seen.x, camera->height / seen.y);
-    centre_on(camera, framing->camera);
+    centre_on(camera, windows.camera);
     scene->gbuffer = g_new0(rbl_gbuffer_texel, (size_t)camera->width * (size_t)camera->height);
 
     // The sun may see a subject from the side that the camera sees end on, so its size is limited.
-    const rbl_vec3 lit = rbl_framing_size(&(rbl_framing){.camera = framing->sun});
-    const double margins = 2 * SHADOW_MARGIN * fmax(lit.x, lit.y);
-    const double most_pixels = MAX(camera->width, camera->height);
-    scene->sun.scale =
-        fmin(SHADOW_RESOLUTION * camera->scale, most_pixels / (fmax(lit.x, lit.y) + margins));
-    scene->sun.width = (int32_t)fmin(ceil((lit.x + margins) * scene->sun.scale), most_pixels);
-    scene->sun.height = (int32_t)fmin(ceil((lit.y + margins) * scene->sun.scale), most_pixels);
-    centre_on(&scene->sun, framing->sun);
+    const rbl_vec3 lit = rbl_box_size(windows.sun);
+    const double most_pixels = 1.25 * MAX(camera->width, camera->height);
+    scene->sun.scale = fmin(SHADOW_RESOLUTION * camera->scale, most_pixels / fmax(lit.x, lit.y));
+    scene->sun.width = (int32_t)ceil(lit.x * scene->sun.scale);
+    scene->sun.height = (int32_t)ceil(lit.y * scene->sun.scale);
+    centre_on(&scene->sun, windows.sun);
     return scene;
 }
 
@@ -105,8 +102,9 @@ static void survey_face(rbl_scene *scene, const rbl_vec3 *corners, size_t count,
     const rbl_debris_face face = {.bounds = {.camera = bounds_in(&scene->camera, above, count),
                                              .sun = bounds_in(&scene->sun, above, count)},
                                   .area = area};
+    scene->framing.everything = rbl_view_bounds_union(scene->framing.everything, face.bounds);
     if (scene->role == RBL_FACE_OF_SUBJECT) {
-        scene->subject = rbl_framing_union(scene->subject, face.bounds);
+        scene->framing.subject = rbl_view_bounds_union(scene->framing.subject, face.bounds);
         scene->subject_area += area;
     } else if (scene->role == RBL_FACE_OF_DEBRIS) {
         g_array_append_val(scene->debris, face);
@@ -114,7 +112,7 @@ static void survey_face(rbl_scene *scene, const rbl_vec3 *corners, size_t count,
 }
 
 rbl_framing rbl_scene_framing(const rbl_scene *survey) {
-    return rbl_framing_add_debris(survey->subject, survey->subject_area, survey->debris);
+    return rbl_framing_add_debris(survey->framing, survey->subject_area, survey->debris);
 }
 
 // The rasteriser ----------------------------------------------------------------------------------

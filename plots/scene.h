@@ -69,7 +69,7 @@ typedef struct {
     rbl_projection camera, sun;
 
     // Only a survey has these.
-    rbl_framing subject;
+    rbl_framing framing; // without the debris
     double subject_area;
     double ground_height; // what lies below it is hidden
     GArray *debris;       // of rbl_debris_face

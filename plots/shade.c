@@ -15,7 +15,7 @@
 #define OCCLUSION 0.55
 
 // In greyscale, lightness must say which paint a face has, so the light varies only this much.
-#define GREY_CONTRAST 0.45
+#define GREY_CONTRAST 0.52
 
 enum { SAMPLES = 4 };
 

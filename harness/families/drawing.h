@@ -7,7 +7,7 @@
 
 // Paints, as in plots/paint.h.
 enum {
-    RBL_ANCHOR_GREY = RBL_PAINT(0x77706a, 84, RBL_CROSS_HATCHED),
+    RBL_ANCHOR_GREY = RBL_PAINT(0x77706a, 74, RBL_CROSS_HATCHED),
     RBL_PLAIN_GREY = RBL_PAINT(0xd4d4d4, 94, RBL_SOLID),
     RBL_GROUND_COLOUR = 0xe9e7e1,
 };
@@ -17,9 +17,9 @@ enum {
 
 // The paints of what an algorithm and its reference each left standing or brought down.
 enum {
-    RBL_DOWN_IN_BOTH = RBL_PAINT(RBL_SKY_BLUE, 60, RBL_SOLID),
+    RBL_DOWN_IN_BOTH = RBL_PAINT(RBL_SKY_BLUE, 57, RBL_SOLID),
     RBL_WRONGLY_DOWN = RBL_PAINT(RBL_VERMILION, 18, RBL_SOLID),
-    RBL_WRONGLY_STANDING = RBL_PAINT(RBL_YELLOW, 72, RBL_HATCHED),
+    RBL_WRONGLY_STANDING = RBL_PAINT(RBL_YELLOW, 100, RBL_HATCHED),
 };
 
 // Initialises an rbl_legend_entry from a label and its paints, as swatches or as another symbol.

@@ -49,12 +49,11 @@ static void absorb_later_outcomes(const rbl_case_snapshots *stored, guint index)
     g_autofree char *joined = rbl_names_join(names, ", ");
     GPtrArray *labels = rbl_outcome_at(stored, index)->labels;
     g_ptr_array_set_size(labels, 0);
-    if (names->len == 1) {
-        rbl_names_add_once(labels, joined);
-    } else if (identical) {
-        rbl_names_printf(labels, "%s: the same outcome", joined);
-    } else {
-        rbl_names_printf(labels, "%s: the same to %g%%", joined, 100 * RBL_AGREEMENT);
+    rbl_names_add_once(labels, joined);
+    if (names->len > 1 && identical) {
+        rbl_names_add_once(labels, "the same outcome");
+    } else if (names->len > 1) {
+        rbl_names_printf(labels, "the same to %g%%", 100 * RBL_AGREEMENT);
     }
 }
 
@@ -94,10 +93,14 @@ void rbl_draft_free(rbl_draft *draft) {
 
 void rbl_draft_set_panel(rbl_draft *draft, size_t index, const char *heading,
                          const rbl_shared_outcome *outcome, rbl_moment when) {
+    g_assert(heading || outcome);
     when.problem = draft->source.stored->problem;
     when.outcome = outcome ? outcome->record : NULL;
     draft->moments[index] = when;
-    draft->picture->panels[index].heading = g_strdup(heading);
+    rbl_picture_panel *panel = &draft->picture->panels[index];
+    const bool is_shared = outcome && outcome->labels->len > 1;
+    panel->heading = g_strdup(heading ? heading : outcome->labels->pdata[0]);
+    panel->note = g_strdup(is_shared && !heading ? outcome->labels->pdata[1] : "");
 }
 
 rbl_draft *rbl_draft_side_by_side(rbl_draft_source source, rbl_moment when) {
@@ -110,8 +113,7 @@ rbl_draft *rbl_draft_side_by_side(rbl_draft_source source, rbl_moment when) {
                             (rbl_moment){.progress = 1});
     }
     for (guint i = 0; i < stored->outcomes->len; i++) {
-        const rbl_shared_outcome *outcome = rbl_outcome_at(stored, i);
-        rbl_draft_set_panel(draft, first + i, outcome->labels->pdata[0], outcome, when);
+        rbl_draft_set_panel(draft, first + i, NULL, rbl_outcome_at(stored, i), when);
     }
     return draft;
 }
@@ -126,6 +128,11 @@ typedef struct {
     rbl_framing framing;
 } panel_survey;
 
+static void add_to_note(rbl_picture_panel *panel, const GString *more) {
+    g_autofree char *start = panel->note;
+    panel->note = g_strconcat(start, *start && more->len > 0 ? "\n" : "", more->str, NULL);
+}
+
 // It is thread-safe.
 static panel_survey survey_panel(const rbl_draft *draft, size_t index) {
     const rbl_family *family = draft->source.stored->family;
@@ -133,7 +140,7 @@ static panel_survey survey_panel(const rbl_draft *draft, size_t index) {
     if (rbl_case_is_flat(draft->source.stored)) {
         panel->diagram = rbl_diagram_new(draft->source.greyscale);
         const bool drawn = family->sketch(&draft->moments[index], panel->diagram);
-        panel->note = g_strdup(panel->diagram->note->str);
+        add_to_note(panel, panel->diagram->note);
         return (panel_survey){.drawn = drawn,
                               .caption = g_strdup(panel->diagram->caption),
                               .legend = g_array_ref(panel->diagram->legend),
@@ -141,7 +148,7 @@ static panel_survey survey_panel(const rbl_draft *draft, size_t index) {
     }
     g_autoptr(rbl_scene) scene = rbl_scene_new_survey(draft->source.view);
     const bool drawn = family->draw(&draft->moments[index], scene);
-    panel->note = g_strdup(scene->note->str);
+    add_to_note(panel, scene->note);
     return (panel_survey){.drawn = drawn,
                           .says_nothing = scene->says_nothing,
                           .in_metres = scene->in_metres,
@@ -181,18 +188,17 @@ bool rbl_draft_survey(rbl_draft *draft) {
 
 void rbl_draft_frame(rbl_draft *draft, rbl_framing framing) {
     GString *caption = g_string_new(draft->picture->caption);
-    const double width = rbl_framing_size(&framing).x;
+    const rbl_vec3 size = rbl_box_size(rbl_framing_windows(&framing).camera);
     if (draft->in_metres) {
-        g_string_append_printf(
-            caption, width < 10 ? " Each panel is %.2g m wide." : " Each panel is %.0f m wide.",
-            width);
+        const int decimals = size.x < 1 ? 2 : size.x < 10 ? 1 : 0;
+        g_string_append_printf(caption, " Each panel is %.*f m wide.", decimals, size.x);
     }
     if (framing.cropped) {
         g_string_append(caption, " Some far-flung debris may lie outside.");
     }
     g_free(draft->picture->caption);
     draft->picture->caption = g_strchug(g_string_free(caption, FALSE));
-    draft->picture->aspect = rbl_framing_aspect(&framing);
+    draft->picture->aspect = size.y / size.x;
     draft->framing = framing;
 }
 

@@ -22,8 +22,8 @@ typedef struct {
     bool says_nothing, in_metres;
 } rbl_draft;
 
-// Merges the outcomes that agree, and keeps as many as a picture can hold. Each then has one label,
-// which is its heading.
+// Merges the outcomes that agree, and keeps as many as a picture can hold. Each then has the names
+// of its algorithms as its first label. If there are several, its second label says how they agree.
 void rbl_case_snapshots_share_panels(rbl_case_snapshots *stored);
 
 bool rbl_case_is_flat(const rbl_case_snapshots *stored);
@@ -32,7 +32,7 @@ rbl_draft *rbl_draft_new(rbl_draft_source source, size_t panel_count);
 void rbl_draft_free(rbl_draft *draft);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rbl_draft, rbl_draft_free)
 
-// `outcome` is NULL for the problem as given. The heading is copied.
+// `outcome` is NULL for the problem as given. With no heading, the outcome's labels make one.
 void rbl_draft_set_panel(rbl_draft *draft, size_t index, const char *heading,
                          const rbl_shared_outcome *outcome, rbl_moment when);
 

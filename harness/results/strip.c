@@ -141,10 +141,10 @@ static rbl_draft *draft_of(rbl_draft_source source, const GArray *moments, doubl
     rbl_draft *draft = rbl_draft_new(source, (size_t)stored->outcomes->len * moments->len);
     for (guint row = 0; row < stored->outcomes->len; row++) {
         const rbl_shared_outcome *outcome = rbl_outcome_at(stored, row);
-        const char *name = outcome->labels->pdata[0];
-        if (moments->len > 1 || row == 0) {
-            g_ptr_array_add(draft->picture->row_headings,
-                            g_strdup(moments->len > 1 ? name : times->pdata[0]));
+        if (moments->len > 1) {
+            g_ptr_array_add(draft->picture->row_headings, rbl_names_join(outcome->labels, ": "));
+        } else if (row == 0) {
+            g_ptr_array_add(draft->picture->row_headings, g_strdup(times->pdata[0]));
         }
         for (guint i = 0; i < moments->len; i++) {
             const rbl_moment when = {.begin = i > 0 ? steps[i - 1] : 0,
@@ -153,7 +153,7 @@ static rbl_draft *draft_of(rbl_draft_source source, const GArray *moments, doubl
                                      .film = true,
                                      .in_strip = true};
             rbl_draft_set_panel(draft, (size_t)row * moments->len + i,
-                                moments->len > 1 ? times->pdata[i] : name, outcome, when);
+                                moments->len > 1 ? times->pdata[i] : NULL, outcome, when);
         }
     }
     return draft;

@@ -78,7 +78,8 @@ void rbl_audio_sketch_lanes(const rbl_audio_snapshot *snapshot, rbl_diagram *dia
         cairo_fill(cairo);
     }
     cairo_destroy(cairo);
-    diagram->plots[0] = (rbl_plot){.y = {.label = "voice", .high = shown}, .image = image};
+    diagram->plots[0] =
+        (rbl_plot){.y = {.label = "voice", .high = shown, .whole = true}, .image = image};
     g_array_append_vals(diagram->legend, KINDS, RBL_SPAN_KINDS);
     g_string_printf(diagram->note, "at most %u at once", count);
     diagram->caption = "Each bar is one unbroken use of a voice. The panels' scales differ.";

@@ -14,17 +14,16 @@ enum {
 static const double TALL = 0.5, STUMP = 0.1; // m
 static const double MARGIN = 0.06;           // of the view's diagonal
 
-static const uint32_t UNSTRAINED[] = {
-    [RBL_CRUMPLE_PANEL] = RBL_PAINT(0xc9ced6, 93, RBL_SOLID),
-    [RBL_CRUMPLE_WHEEL] = RBL_PAINT(0x3a3a3e, 85, RBL_CROSS_HATCHED),
-    [RBL_CRUMPLE_ENGINE] = RBL_PAINT(0x5d6068, 85, RBL_CROSS_HATCHED),
-    [RBL_CRUMPLE_DOOR] = RBL_PAINT(0xb3bac6, 88, RBL_SOLID),
-    [RBL_CRUMPLE_GLASS] = RBL_PAINT(0x5b9bc4, 100, RBL_DOTTED)};
+static const uint32_t UNSTRAINED[] = {[RBL_CRUMPLE_PANEL] = RBL_PAINT(0xc9ced6, 90, RBL_SOLID),
+                                      [RBL_CRUMPLE_WHEEL] = RBL_PAINT(0x3a3a3e, 80, RBL_SOLID),
+                                      [RBL_CRUMPLE_ENGINE] = RBL_PAINT(0x5d6068, 80, RBL_SOLID),
+                                      [RBL_CRUMPLE_DOOR] = RBL_PAINT(0xb3bac6, 87, RBL_SOLID),
+                                      [RBL_CRUMPLE_GLASS] = RBL_PAINT(0x5b9bc4, 100, RBL_SOLID)};
 
 static const double STRAIN_LIMITS[BANDS] = {0.005, 0.02, 0.08, 0.3};
 static const rbl_legend_entry LEGEND[BANDS] = {
-    RBL_LEGEND("over 0.5%", RBL_PAINT(0xf6e27a, 70, RBL_SOLID)),
-    RBL_LEGEND("over 2%", RBL_PAINT(0xf2a93b, 50, RBL_SOLID)),
+    RBL_LEGEND("over 0.5%", RBL_PAINT(0xf6e27a, 66, RBL_SOLID)),
+    RBL_LEGEND("over 2%", RBL_PAINT(0xf2a93b, 47, RBL_SOLID)),
     RBL_LEGEND("over 8%", RBL_PAINT(0xd9482b, 30, RBL_SOLID)),
     RBL_LEGEND("over 30%", RBL_PAINT(0x7a1248, 8, RBL_SOLID))};
 

@@ -85,9 +85,11 @@ static void add_instance(rbl_draw_list *list, rbl_stored_instance instance,
                          rbl_stored_pose stored) {
     const rbl_stored_range body = list->snapshot.bodies[instance.body];
     const rbl_pose pose = rbl_pose_of_stored(stored);
-    const bool is_debris = instance.state != RBL_INSTANCE_STANDING &&
-                           body.count <= list->snapshot.piece_count / DEBRIS_PARTS;
-    list->role = is_debris ? RBL_FACE_OF_DEBRIS : RBL_FACE_OF_SUBJECT;
+    const bool is_small = body.count <= list->snapshot.piece_count / DEBRIS_PARTS;
+    list->role = is_small ? RBL_FACE_OF_DEBRIS : RBL_FACE_OF_SUBJECT;
+    if (instance.state == RBL_INSTANCE_STANDING) {
+        list->role = list->standing_role;
+    }
     for (uint32_t k = 0; k < body.count; k++) {
         const uint32_t *pieces = &list->snapshot.members[body.first];
         const uint32_t kind = list->snapshot.piece_kinds[pieces[k]] % RBL_PIECE_KINDS;
@@ -98,14 +100,26 @@ static void add_instance(rbl_draw_list *list, rbl_stored_instance instance,
     }
 }
 
+// In grey the backdrop is pale, and what is solid in it is hatched, so that no body is lost in it.
+static uint32_t backdrop_paint(size_t finish) {
+    const uint32_t colour = RBL_FINISH_STYLES[finish].colours[0];
+    switch (finish) {
+    case RBL_FINISH_ROCK:
+        return RBL_PAINT(colour, 100, RBL_HATCHED);
+    case RBL_FINISH_ROAD:
+        return RBL_PAINT(colour, 93, RBL_SOLID);
+    default:
+        return colour;
+    }
+}
+
 static void add_backdrop(const rbl_draw_list *list, const rbl_record *problem) {
     uint32_t count = 0;
     const rbl_stored_quad *quads = rbl_layout_read(problem, &RBL_STORED_BACKDROP, &count);
     for (uint32_t i = 0; i < count; i++) {
         const size_t finish = (size_t)fmin(fmax(quads[i].finish, 0), RBL_FINISHES - 1);
-        rbl_draw_polygon quad = {.count = 4,
-                                 .colour = RBL_FINISH_STYLES[finish].colours[0],
-                                 .role = RBL_FACE_OF_SCENERY};
+        rbl_draw_polygon quad = {
+            .count = 4, .colour = backdrop_paint(finish), .role = RBL_FACE_OF_SCENERY};
         bool finite = true;
         for (size_t k = 0; k < 4; k++) {
             quad.corners[k] = rbl_vec3_widen(quads[i].corners[k]);
@@ -149,6 +163,8 @@ bool rbl_draw_list_build(rbl_draw_list *list, const rbl_moment *moment, GArray *
     list->keyframe = &snapshot->keyframes[shown];
     list->view = rbl_box_of_stored(*view);
     list->polygons = RBL_NEW_LIST(rbl_draw_polygon);
+    const bool is_city = rbl_layout_rows(moment->problem, &RBL_STORED_RECTANGLES) > 0;
+    list->standing_role = is_city ? RBL_FACE_OF_SCENERY : RBL_FACE_OF_SUBJECT;
     add_backdrop(list, moment->problem);
     const rbl_stored_range instances = list->keyframe->instances;
     uint32_t loose = 0;
@@ -163,7 +179,8 @@ bool rbl_draw_list_build(rbl_draw_list *list, const rbl_moment *moment, GArray *
         g_string_printf(note, "%.1f s, ", list->keyframe->step * RBL_FRAME_SECONDS);
     }
     if (moment->outcome) {
-        rbl_append_count(note, loose, "loose body", "loose bodies");
+        rbl_append_count(note, loose, moment->in_strip ? "loose" : "loose body",
+                         moment->in_strip ? "loose" : "loose bodies");
     }
     return true;
 }

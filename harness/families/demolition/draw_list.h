@@ -15,7 +15,8 @@ typedef struct {
     GArray *polygons; // of rbl_draw_polygon: the backdrop, and then the bodies
     rbl_demolition_snapshot snapshot;
     const rbl_stored_keyframe *keyframe;
-    rbl_face_role role; // of the polygons that are added next
+    rbl_face_role role;          // of the polygons that are added next
+    rbl_face_role standing_role; // in a city, what stands is only scenery
 } rbl_draw_list;
 
 // Uses the latest keyframe up to the moment. Adds the bodies' colours to `legend`, and writes the

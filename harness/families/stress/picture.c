@@ -175,8 +175,8 @@ static void draw_collapse(const stress_panel *panel) {
     }
     g_array_append_vals(panel->scene->legend, KINDS, RBL_COUNT(KINDS));
     draw_chunks(panel);
-    const size_t cracks = draw_cracks(panel, &snapshot->own, snapshot->steps);
-    panel->scene->says_nothing = !snapshot->breakable || (cracks == 0 && !any_down);
+    draw_cracks(panel, &snapshot->own, snapshot->steps);
+    panel->scene->says_nothing = !any_down;
     g_string_printf(panel->scene->note, "%.1f%% wrongly down\n%.1f%% wrongly standing",
                     100 * masses[OWN_DOWN] / free_mass, 100 * masses[REFERENCE_DOWN] / free_mass);
     g_string_printf(

@@ -19,11 +19,11 @@ enum { STANDING_LIGHTNESS = 92 };
 static const rbl_legend_entry STANDING =
     RBL_LEGEND("standing", RBL_PAINT(0xd8d8d8, STANDING_LIGHTNESS, RBL_SOLID));
 static const rbl_legend_entry FALLEN =
-    RBL_LEGEND("fell (by island)", RBL_PAINT(RBL_BLUE, 50, RBL_SOLID),
-               RBL_PAINT(RBL_YELLOW, 60, RBL_SOLID), RBL_PAINT(RBL_GREEN, 43, RBL_SOLID),
-               RBL_PAINT(RBL_SKY_BLUE, 56, RBL_SOLID), RBL_PAINT(RBL_PURPLE, 46, RBL_SOLID));
+    RBL_LEGEND("fell (by island)", RBL_PAINT(RBL_BLUE, 56, RBL_SOLID),
+               RBL_PAINT(RBL_YELLOW, 66, RBL_SOLID), RBL_PAINT(RBL_GREEN, 48, RBL_SOLID),
+               RBL_PAINT(RBL_SKY_BLUE, 62, RBL_SOLID), RBL_PAINT(RBL_PURPLE, 52, RBL_SOLID));
 static const rbl_legend_entry FLOATING =
-    RBL_LEGEND("left floating", RBL_PAINT(RBL_VERMILION, 12, RBL_HATCHED));
+    RBL_LEGEND("left floating", RBL_PAINT(RBL_VERMILION, 16, RBL_HATCHED));
 
 // The world as it is drawn.
 typedef struct {
