@@ -184,7 +184,8 @@ static void add_caption(rbl_json_list *captions, const rbl_animation_caption *ca
         const rbl_legend_entry *entry = &g_array_index(caption->legend, rbl_legend_entry, i);
         GString *json = g_string_append(rbl_json_list_next(&legend), "{\"colours\":[");
         for (size_t k = 0; k < entry->colour_count; k++) {
-            g_string_append_printf(json, "%s\"#%06x\"", k > 0 ? "," : "", entry->colours[k]);
+            g_string_append_printf(json, "%s\"#%06x\"", k > 0 ? "," : "",
+                                   rbl_paint_colour(entry->colours[k], false));
         }
         rbl_json_add_text(g_string_append_c(json, ']'), "label", entry->label);
         g_string_append_c(json, '}');

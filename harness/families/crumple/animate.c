@@ -142,14 +142,14 @@ static void add_setting(rbl_animation *animation, rbl_crumple_snapshot snapshot,
         if (part->deforms) {
             snapshot.step = g_array_index(animation->shape_steps, uint32_t, shape);
         }
-        rbl_crumple_draw_setting(scene, &snapshot, stumps);
+        const rbl_box view = rbl_crumple_draw_setting(scene, &snapshot, stumps);
         if (shape > 0) {
             rbl_part_add_drawn_shape(part, faces);
         } else {
             rbl_part_add_drawn(animation, part, faces,
                                rbl_animation_surface(animation, "obstacle", RBL_GROUND_COLOUR));
             rbl_animation_add_caption(animation, 0, "", scene);
-            animation->view = scene->frame;
+            animation->view = view;
         }
     }
 }
