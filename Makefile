@@ -23,7 +23,7 @@ SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shel
 # Libraries ---------------------------------------------------------------------------------------
 
 MODULES := glib-2.0 yaml-0.1 libxxhash hdf5 cairo pangocairo cgif assimp qhull_r \
-    sndfile libebur128 kissfft-float icu-i18n libpng libwebp
+    sndfile libebur128 kissfft-float icu-i18n libpng libwebp zlib
 MODULE_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(MODULES) 2>/dev/null))
 MODULE_LIBS := $(shell pkg-config --libs $(MODULES) 2>/dev/null) -lcsv
 
@@ -123,7 +123,7 @@ ENTRY_SOURCES := harness/main.c harness/families/list.c
 HARNESS_SOURCES := $(filter-out $(ENTRY_SOURCES),$(call find,harness plots scenarios,*.c)) \
     $(PEER_SOURCES)
 SOURCES := $(LIBRARY_SOURCES) $(HARNESS_SOURCES) $(ENTRY_SOURCES) $(wildcard paper/*.c)
-BUILTIN_FILES := $(sort $(wildcard scenarios/*/cases/* examples/plugins/*.c plots/page.css plots/page.js plots/viewer.js))
+BUILTIN_FILES := $(sort $(wildcard scenarios/*/cases/* examples/plugins/*.c plots/*.css plots/*.js))
 BUILTINS := $(filter-out $(BUILTIN_FILES),$(call find,scenarios,*.yaml))
 ARCHIVES := $(BUILD)/libharness.a $(BUILD)/librubble.a
 

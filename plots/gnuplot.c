@@ -96,6 +96,10 @@ bool rbl_gnuplot_draw_for_web(const rbl_chart *chart, const rbl_figure_layout *l
     }
     drawn->width = frame.width;
     drawn->height = frame.height;
+    drawn->left = frame.left;
+    drawn->right = frame.right;
+    drawn->top = frame.top;
+    drawn->bottom = frame.bottom;
     drawn->spots = rbl_chart_spots(chart, &frame);
     g_autofree char *image = g_build_filename(folder, "chart.svg", NULL);
     const rbl_chart_files files = {.folder = folder, .name = "chart", .format = RBL_SVG};

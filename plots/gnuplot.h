@@ -18,8 +18,9 @@ bool rbl_gnuplot_draw(const rbl_chart *chart, const rbl_figure_layout *layout,
 // A chart for a web page.
 typedef struct {
     char *svg;
-    double width, height; // in points, as the spots are
-    GArray *spots;        // see rbl_chart_spots
+    double width, height;            // in points, as the spots are
+    double left, right, top, bottom; // the edges of the plotting area
+    GArray *spots;                   // see rbl_chart_spots
 
     // Of gint32. Element N - 1 is the series that the SVG's groups "gnuplot_plot_N" and
     // "gnuplot_plot_Na" draw, or -1 if they draw something else.

@@ -93,7 +93,8 @@ static void add_number(GString *page, const char *text) {
     rbl_page_printf(page, "%s%s", number, is_ratio ? "×" : "");
     if (text[length]) {
         g_autoptr(GRegex) hyphen = g_regex_new("(?<=\\d)-", G_REGEX_RAW, 0, NULL);
-        g_autofree char *rest = g_regex_replace_literal(hyphen, text + length + 1, -1, 0, "–", 0, NULL);
+        g_autofree char *rest =
+            g_regex_replace_literal(hyphen, text + length + 1, -1, 0, "–", 0, NULL);
         rbl_page_printf(page, " <small>%s</small>", rest);
     }
 }
@@ -112,8 +113,9 @@ static void add_cell(GString *page, const rbl_sheet *sheet, guint row, guint col
     const char *text = rbl_sheet_text(sheet, row, column);
     const rbl_cell_value *value = rbl_sheet_value(sheet, row, column);
     const bool is_name = column == name_column(sheet);
-    g_string_append_printf(page, "<%s%s", is_name ? "th scope=\"row\"" : "td",
-                           class_of(rbl_sheet_column_at(sheet, column), value->is_number ? "" : text));
+    g_string_append_printf(
+        page, "<%s%s", is_name ? "th scope=\"row\"" : "td",
+        class_of(rbl_sheet_column_at(sheet, column), value->is_number ? "" : text));
     if (value->is_number && isfinite(value->number)) {
         char digits[G_ASCII_DTOSTR_BUF_SIZE];
         g_string_append_printf(page, " data-value=\"%s\">",

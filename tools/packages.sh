@@ -15,6 +15,7 @@ build libglib2.0-dev module glib-2.0
 build libyaml-dev module yaml-0.1
 build libicu-dev module icu-i18n
 build libxxhash-dev module libxxhash
+build zlib1g-dev module zlib
 build libhdf5-dev module hdf5
 build libcairo2-dev module cairo
 build libpango1.0-dev module pangocairo
@@ -48,6 +49,9 @@ paper texlive-latex-recommended tex caption.sty
 paper lmodern tex lmodern.sty
 gltf nodejs command node
 gltf npm command npm
+browser nodejs command node
+browser npm command npm
+browser chromium command ${CHROMIUM:-chromium}
 deb dpkg-dev command dpkg-shlibdeps
 slurm slurmctld command /usr/sbin/slurmctld
 slurm slurmd command /usr/sbin/slurmd

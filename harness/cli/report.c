@@ -13,7 +13,8 @@ static const rbl_flag FLAGS[] = {
     [BUDGET] = RBL_BUDGET_FLAG,
     [OUTPUT] = {"output", 'o', "FILE", "default: DIR/report.html, or ./report.html if read-only"},
     [MAX_SIZE] = {"max-size", 0, "MB", "leave out the figures that would pass this (default: 16)"},
-    [SITE] = {"site", 0, "FOLDER", "write the full version for a static host, in place of one file"},
+    [SITE] = {"site", 0, "FOLDER",
+              "write the full version for a static host, in place of one file"},
     RBL_FILTER_FLAGS,
     {0},
 };
@@ -26,7 +27,9 @@ static bool check_site(const rbl_arguments *arguments, GError **error) {
         return rbl_refuse(error, "%s: the folder's name is empty", site->place);
     }
     return !site || !other ||
-           rbl_refuse(error, "%s: this is for the report in one file, and a site was asked for; give only one of the two",
+           rbl_refuse(error,
+                      "%s: this is for the report in one file, and a site was asked for; give only "
+                      "one of the two",
                       other->place);
 }
 
@@ -81,8 +84,9 @@ const rbl_command rbl_report_command = {
     .name = "report",
     .operands = "DIR",
     .summary = "write stored results as one self-contained HTML page, or as a site",
-    .details = "The one file has every kind of figure but films, and a site has those too. Sound and "
-               "3D\nscenes come with the pictures.\n",
+    .details =
+        "The one file has every kind of figure but films, and a site has those too. Sound and "
+        "3D\nscenes come with the pictures.\n",
     .flags = FLAGS,
     .execute = execute,
 };

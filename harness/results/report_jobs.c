@@ -115,7 +115,8 @@ static void plan_charts(const job_queue *queue, const GArray *overviews, const G
             g_ptr_array_add(g_hash_table_lookup(by_case, rbl_report_case_of(report, named->first)),
                             named);
         } else if (!is_needless_profile(report, named, overviews)) {
-            add_chart_job(queue->jobs, named, &rbl_report_family_of(report, named->first)->gallery, 1);
+            add_chart_job(queue->jobs, named, &rbl_report_family_of(report, named->first)->gallery,
+                          1);
         }
     }
     for (guint i = 0; i < cases->len; i++) {
@@ -186,7 +187,8 @@ static char *url_of(const job_queue *queue, const rbl_attachment *file, GError *
         return rbl_site_add(queue->site, file->name, strchr(file->type, '/') + 1, file->content,
                             error);
     }
-    g_autofree char *url = rbl_page_data_url(file->type ? file->type : "application/zlib", file->content);
+    g_autofree char *url =
+        rbl_page_data_url(file->type ? file->type : "application/zlib", file->content);
     if (!queue->site) {
         return g_steal_pointer(&url);
     }

@@ -47,7 +47,8 @@ static void add_run_in_brief(GString *page, const rbl_report *report) {
     const rbl_results *results = report->results;
     const rbl_basis basis = rbl_results_basis(results);
     g_autofree char *machine = rbl_results_machine(results);
-    g_autofree char *day = g_strndup(rbl_record_text(results->run, "started"), strlen("YYYY-MM-DD"));
+    g_autofree char *day =
+        g_strndup(rbl_record_text(results->run, "started"), strlen("YYYY-MM-DD"));
     rbl_page_printf(page,
                     "<p class=\"lead\">Measured on %s with Rubble %s. %s. "
                     "<a href=\"#provenance\">Provenance</a></p>\n",
@@ -189,10 +190,11 @@ static void add_pool(GString *page, rbl_pool *pool) {
 }
 
 void rbl_add_family_view(GString *page, const rbl_report *report, const rbl_report_family *family) {
-    rbl_page_printf(page,
-                    "<section class=\"view\" id=\"%s\" data-family=\"%s\">\n<nav class=\"trail\" "
-                    "aria-label=\"Breadcrumb\"><a href=\"#overview\">Overview</a></nav>\n<h1>%s</h1>\n",
-                    family->id, family->id, family->name);
+    rbl_page_printf(
+        page,
+        "<section class=\"view\" id=\"%s\" data-family=\"%s\">\n<nav class=\"trail\" "
+        "aria-label=\"Breadcrumb\"><a href=\"#overview\">Overview</a></nav>\n<h1>%s</h1>\n",
+        family->id, family->id, family->name);
     add_family_summary(page, family);
     g_string_append(page, "<div class=\"filter\"></div>\n");
     add_scenarios(page, report, family);

@@ -36,8 +36,8 @@ void rbl_media_attach(rbl_media *media, const char *title, const char *kind, con
     g_array_append_val(media->attachments, attachment);
 }
 
-// Adds the attribute by which the filter knows whose an element is. It names the trials that reached
-// that outcome, or that have one of those labels. Either may be NULL.
+// Adds the attribute by which the filter knows whose an element is. It names the trials that
+// reached that outcome, or that have one of those labels. Either may be NULL.
 static void add_algorithms(GString *html, const rbl_group *group, const char *outcome,
                            const GPtrArray *labels) {
     g_autoptr(GPtrArray) tokens = rbl_names_new();
@@ -112,8 +112,8 @@ static bool add_pictures(rbl_media *media, const rbl_results *results, const rbl
                         "<div class=\"%s\"><picture>",
                         caption, small ? "fits" : "scrolls");
         if (small) {
-            add_image(media, entry->group, "<source media=\"screen and (max-width: 600px)\" srcset=\"",
-                      small);
+            add_image(media, entry->group,
+                      "<source media=\"screen and (max-width: 600px)\" srcset=\"", small);
             g_string_append_c(media->html, '>');
         }
         add_image(media, entry->group, "<img loading=\"lazy\" src=\"", wide);
@@ -128,8 +128,9 @@ static bool add_films(rbl_media *media, const rbl_results *results, const rbl_re
                       GError **error) {
     g_autoptr(GArray) films = wide_pictures(results, entry->group, true, error);
     for (guint i = 0; films && i < films->len; i++) {
-        g_string_append(media->html,
-                        "<details class=\"film\"><summary>Play the film</summary><div class=\"scrolls\">");
+        g_string_append(
+            media->html,
+            "<details class=\"film\"><summary>Play the film</summary><div class=\"scrolls\">");
         add_image(media, entry->group, "<img loading=\"lazy\" src=\"",
                   &g_array_index(films, rbl_web_picture, i));
         rbl_page_printf(media->html, " alt=\"A film of %s\"></div></details>\n", entry->title);
@@ -152,7 +153,8 @@ static bool add_sound(rbl_media *media, const rbl_case_snapshots *stored,
     if (!stored->family->export_files(&end, "ogg", files)) {
         return rbl_refuse_snapshot(stored, error);
     }
-    g_autofree char *caption = outcome ? rbl_names_join(outcome->labels, ", ") : g_strdup("the reference");
+    g_autofree char *caption =
+        outcome ? rbl_names_join(outcome->labels, ", ") : g_strdup("the reference");
     for (guint i = 0; i < files->len; i++) {
         g_string_append(media->html, "<figure");
         add_algorithms(media->html, stored->group, outcome ? outcome->id : NULL, NULL);
@@ -226,10 +228,10 @@ bool rbl_case_has_media(const rbl_results *results, const rbl_group *group, rbl_
 bool rbl_media_add_outcomes(rbl_media *media, const rbl_results *results,
                             const rbl_report_case *entry, rbl_media_kind kind, GError **error) {
     static bool (*const ADDERS[RBL_MEDIA_KINDS])(rbl_media *, const rbl_results *,
-                                                 const rbl_report_case *, GError **) = {
-        [RBL_MEDIA_PICTURES] = add_pictures,
-        [RBL_MEDIA_FILMS] = add_films,
-        [RBL_MEDIA_SOUND] = add_sounds,
-        [RBL_MEDIA_SCENES] = add_scenes};
+                                                 const rbl_report_case *,
+                                                 GError **) = {[RBL_MEDIA_PICTURES] = add_pictures,
+                                                               [RBL_MEDIA_FILMS] = add_films,
+                                                               [RBL_MEDIA_SOUND] = add_sounds,
+                                                               [RBL_MEDIA_SCENES] = add_scenes};
     return ADDERS[kind](media, results, entry, error);
 }

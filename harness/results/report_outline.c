@@ -35,14 +35,14 @@ static char *new_id(GHashTable *uses, const char *prefix, const char *name) {
 }
 
 rbl_report rbl_report_outline(const rbl_results *results, double megabytes) {
-    const rbl_report report = {
-        .results = results,
-        .summaries = rbl_summaries_of(results),
-        .pools = rbl_pools_of(results),
-        .families = rbl_owning_list_new(sizeof(rbl_report_family), clear_family),
-        .cases = rbl_owning_list_new(sizeof(rbl_report_case), clear_case),
-        .megabytes = megabytes,
-        .bundles = g_string_new(NULL)};
+    const rbl_report report = {.results = results,
+                               .summaries = rbl_summaries_of(results),
+                               .pools = rbl_pools_of(results),
+                               .families =
+                                   rbl_owning_list_new(sizeof(rbl_report_family), clear_family),
+                               .cases = rbl_owning_list_new(sizeof(rbl_report_case), clear_case),
+                               .megabytes = megabytes,
+                               .bundles = g_string_new(NULL)};
     g_autoptr(GHashTable) uses = rbl_string_table_new(NULL);
     for (guint i = 0; i < report.summaries->len; i++) {
         rbl_summary *summary = report.summaries->pdata[i];
@@ -102,7 +102,8 @@ char *rbl_report_left_out(const rbl_report *report) {
     bool left_out[RBL_MEDIA_KINDS] = {0};
     for (size_t kind = 0; kind < RBL_MEDIA_KINDS; kind++) {
         for (guint i = 0; i < report->cases->len; i++) {
-            left_out[kind] |= g_array_index(report->cases, rbl_report_case, i).gallery.left_out[kind];
+            left_out[kind] |=
+                g_array_index(report->cases, rbl_report_case, i).gallery.left_out[kind];
         }
         for (guint i = 0; i < report->families->len; i++) {
             const rbl_report_family *family = rbl_report_family_at(report, i);

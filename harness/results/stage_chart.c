@@ -78,6 +78,9 @@ rbl_chart *rbl_stage_chart(const rbl_group *group, const rbl_row *row) {
     if (thin->len > 0) {
         add_area(chart, "other stages", OTHER_STYLE, sums, count, width);
     }
+    for (guint i = 0; i < chart->series->len; i++) {
+        g_array_index(chart->series, rbl_series, i).algorithm = g_strdup(row->algorithm);
+    }
     rbl_chart_add_budget(chart, group, RBL_GUIDE_AT_Y, highest_of(sums, count));
     chart->footer = g_strdup_printf("%s of %zu repeat%s%s.", row->repeats > 1 ? "Medians" : "Times",
                                     row->repeats, row->repeats > 1 ? "s" : "",

@@ -14,7 +14,7 @@ typedef struct {
 
 // Returns an array of rbl_viewer_scene, which owns their members. There is one for each outcome of
 // the case, and outcomes that look the same share one. The array is empty if the case has nothing
-// to show in 3D or is too large, and NULL after an error. It is thread-safe apart from the store.
+// to show in 3D or is too large, and NULL after an error. It is thread-safe.
 GArray *rbl_viewer_scenes(const rbl_results *results, const rbl_group *group, GError **error);
 
 // In viewer_script.c. Returns three.js, its GLTFLoader and OrbitControls, and plots/viewer.js as

@@ -43,6 +43,7 @@ rbl_record *rbl_trial_record_new(const rbl_trial *trial, const rbl_record *repor
                               rbl_record_number(report, "approximate") == 0);
     if (rbl_plugin_file(algorithm)) {
         rbl_record_set_text(record, "plugin", rbl_plugin_file(algorithm)->id.text);
+        rbl_record_set_text(record, "summary", algorithm->summary);
     }
     rbl_record_set_number(record, "peer", algorithm->peer);
     rbl_record_set_number(record, "threaded", algorithm->threaded);

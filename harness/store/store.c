@@ -194,6 +194,10 @@ static const rbl_stored_file *file_of(const rbl_store *store, const char *key,
 rbl_record *rbl_store_get(const rbl_store *store, const char *kind, const char *id,
                           GError **error) {
     g_autofree char *key = g_strconcat(kind, "/", id, NULL);
+
+    // Not every build of HDF5 is thread-safe.
+    static GMutex reading;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&reading);
     g_autoptr(rbl_stored_file) opened = NULL;
     const rbl_stored_file *file = file_of(store, key, &opened, error);
     return file ? rbl_stored_file_read(file, key, error) : NULL;

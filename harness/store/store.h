@@ -33,6 +33,7 @@ const char *rbl_store_folder(const rbl_store *store);
 // The ids of one kind, sorted.
 GPtrArray *rbl_store_ids(const rbl_store *store, const char *kind);
 
+// Several threads may call these two at once.
 bool rbl_store_has(const rbl_store *store, const char *kind, const char *id);
 rbl_record *rbl_store_get(const rbl_store *store, const char *kind, const char *id, GError **error);
 
