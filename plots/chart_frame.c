@@ -10,7 +10,7 @@ static const double TALLEST_PAGE = 60 * 72;
 
 // These are in font sizes.
 static const double TICK_GAP = 1.3;    // from the y axis to the ends of its labels
-static const double TICK_ROW = 2.15;   // under the x axis, for its labels
+static const double TICK_ROW = 2.0;    // under the x axis, for its labels
 static const double LEAST_AREA = 5;    // each way
 static const double MOST_UPRIGHT = 14; // the length of a rotated category's name
 

@@ -116,7 +116,9 @@ static void put_area(GString *script, const rbl_chart *chart, const rbl_chart_fr
     g_string_append(script,
                     "set tics nomirror out scale 0.5, 0.25\n"
                     "set grid xtics ytics lt 1 lw 0.5 lc rgb \"#e0e0e0\"\n"
-                    "set key Left reverse samplen 2.6  # each title says where its entry stands\n"
+                    "set xtics offset 0, (format eq \"svg\" ? 0.55 : 0.25)\n"
+                    "# Each title says where its entry in the legend stands.\n"
+                    "set key Left reverse samplen (format eq \"svg\" ? 2 : 2.6)\n"
                     "set errorbars 0.6 dt solid\n"
                     "set clip two\n"
                     "set pointintervalbox 1e-6  # or gnuplot blanks what is behind a marker\n");

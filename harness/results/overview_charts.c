@@ -90,7 +90,7 @@ static char *row_name(const rbl_summary *summary, guint index, GHashTable *setti
     for (char **part = parts + 1; *part; part++) {
         g_autofree char *key = g_strconcat(parts[0], " ", *part, NULL);
         if (GPOINTER_TO_UINT(g_hash_table_lookup(setting_counts, key)) < cases &&
-            !g_str_has_prefix(*part, "seed=")) {
+            !g_str_has_prefix(*part, "seed=") && !rbl_setting_is_for_pictures(*part)) {
             g_autofree char *words = rbl_setting_in_words(group->rules, *part);
             g_string_append_printf(name, ", %s", words);
         }
@@ -98,7 +98,10 @@ static char *row_name(const rbl_summary *summary, guint index, GHashTable *setti
     return g_string_free(name, FALSE);
 }
 
-// Adds the rows' names, and returns the row of each case. Cases that differ in seed share one.
+enum { NO_ROW = G_MAXINT };
+
+// Adds the rows' names, and returns the row of each case. Cases that differ in seed share one. A
+// case with a single algorithm has nothing to compare, so it has NO_ROW.
 static guint *assign_rows(rbl_chart *chart, const rbl_summary *summary) {
     g_autoptr(GHashTable) counts = rbl_string_table_new(NULL);
     for (guint i = 0; i < summary->cases->len; i++) {
@@ -113,7 +116,7 @@ static guint *assign_rows(rbl_chart *chart, const rbl_summary *summary) {
     guint *rows = g_new(guint, summary->cases->len);
     for (guint i = 0; i < summary->cases->len; i++) {
         g_autofree char *name = row_name(summary, i, counts);
-        rows[i] = rbl_number_of_name(numbers, name);
+        rows[i] = summary->contest.contested[i] ? rbl_number_of_name(numbers, name) : NO_ROW;
         if (rows[i] == chart->categories->len) {
             g_ptr_array_add(chart->categories, g_steal_pointer(&name));
         }
@@ -133,6 +136,9 @@ static cell add_column(rbl_chart *chart, const rbl_summary *summary, const rbl_e
                        const char *column, const guint *rows, const double *standards) {
     g_autofree cell *cells = g_new0(cell, chart->categories->len);
     for (guint i = 0; i < summary->cases->len; i++) {
+        if (rows[i] == NO_ROW) {
+            continue;
+        }
         const rbl_row *row = trial_of(entrant, i);
         const double ratio = ratio_of(cost_of(summary, i, row, column), standards[i]);
         cells[rows[i]].failed |= row && rbl_verdict_is_failure(row->verdict);
@@ -153,6 +159,7 @@ static cell add_column(rbl_chart *chart, const rbl_summary *summary, const rbl_e
         if (cells[i].failed || cells[i].count > 0) {
             g_array_append_val(points, point);
         }
+        any.count = MAX(any.count, cells[i].count);
         any.unranked |= cells[i].unranked;
         any.failed |= cells[i].failed;
     }
@@ -169,6 +176,7 @@ rbl_chart *rbl_heat_map(const rbl_summary *summary, const char *column) {
     for (guint i = 0; i < summary->contest.entrants->len; i++) {
         const cell found = add_column(chart, summary, rbl_contest_entrant(&summary->contest, i),
                                       column, rows, standards);
+        any.count = MAX(any.count, found.count);
         any.unranked |= found.unranked;
         any.failed |= found.failed;
     }
@@ -181,8 +189,7 @@ rbl_chart *rbl_heat_map(const rbl_summary *summary, const char *column) {
                     higher_is_better(summary, column) ? "%s, as the factor short of %s%s"
                                                       : "%s, as a multiple of %s%s",
                     label.words, baseline ? baseline : best, baseline ? "'s" : "");
-    g_string_append(
-        text, chart->categories->len < summary->cases->len ? " (geometric mean over seeds)" : "");
+    g_string_append(text, any.count > 1 ? " (geometric mean over seeds)" : "");
     g_string_append(text, summary->first->gives_verdicts ? "" : "; accuracy is not judged");
     g_string_append(text, any.unranked ? "; in brackets: unranked" : "");
     g_string_append(text, any.failed ? "; ×: failed" : "");
@@ -193,15 +200,28 @@ rbl_chart *rbl_heat_map(const rbl_summary *summary, const char *column) {
 // The performance profile
 // ---------------------------------------------------------------------------
 
+static guint count_contested(const rbl_summary *summary) {
+    guint count = 0;
+    for (guint i = 0; i < summary->cases->len; i++) {
+        if (summary->contest.contested[i]) {
+            count++;
+        }
+    }
+    return count;
+}
+
 // Adds the share of the cases in which the entrant is within each factor of the best, and returns
 // its largest factor. A trial that failed or is unranked is never within any.
 static double add_profile(rbl_chart *chart, const rbl_summary *summary, const rbl_entrant *entrant,
                           const char *column, const double *standards) {
-    const guint cases = summary->cases->len;
+    const guint cases = count_contested(summary);
     g_autofree double *ratios = g_new(double, cases);
     guint count = 0;
     guint ran = 0;
-    for (guint i = 0; i < cases; i++) {
+    for (guint i = 0; i < summary->cases->len; i++) {
+        if (!summary->contest.contested[i]) {
+            continue;
+        }
         const rbl_row *row = trial_of(entrant, i);
         const double ratio = ratio_of(cost_of(summary, i, row, column), standards[i]);
         if (row && row->verdict != RBL_VERDICT_SKIPPED) {
@@ -231,8 +251,8 @@ static double add_profile(rbl_chart *chart, const rbl_summary *summary, const rb
 
 rbl_chart *rbl_performance_profile(const rbl_summary *summary, const char *column) {
     g_autofree char *subtitle = g_strdup_printf(
-        "Performance profile over %u scenario%s; %s", summary->cases->len,
-        summary->cases->len == 1 ? "" : "s",
+        "Performance profile over %u scenario%s; %s", count_contested(summary),
+        count_contested(summary) == 1 ? "" : "s",
         summary->first->gives_verdicts ? "unranked trials never count" : "accuracy is not judged");
     rbl_chart *chart = new_overview(RBL_CHART_STAIRS, summary, subtitle);
     g_autofree double *standards = standards_of(summary, column, false);

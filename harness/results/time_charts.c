@@ -16,14 +16,19 @@ static double idle_floor(const rbl_group *group) {
     static const double IDLE_MS = 0.001;
     g_autoptr(GArray) busy = RBL_NEW_LIST(double);
     double least_worst = INFINITY;
+    for (guint i = 0; i < group->rows->len; i++) {
+        least_worst = fmin(least_worst, rbl_group_row(group, i)->estimates[RBL_STEP_MAX_MS].value);
+    }
+
+    // An idle step takes a few times as long if the step before it has emptied the caches.
+    const double least_busy = CLAMP(least_worst / 20, IDLE_MS, 10 * IDLE_MS);
     bool any_idle = false;
     for (guint i = 0; i < group->rows->len; i++) {
         const rbl_row *row = rbl_group_row(group, i);
-        least_worst = fmin(least_worst, row->estimates[RBL_STEP_MAX_MS].value);
         for (size_t k = 0; k < row->repeats * row->steps; k++) {
             if (row->step_ms[k] < IDLE_MS) {
                 any_idle = true;
-            } else if (k < row->steps) {
+            } else if (k < row->steps && row->step_ms[k] >= least_busy) {
                 g_array_append_vals(busy, &row->step_ms[k], 1);
             }
         }

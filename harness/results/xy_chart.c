@@ -72,7 +72,8 @@ static void add_differences(GPtrArray *words, const builder *in, const rbl_group
     }
     for (char **part = parts + 1; *part; part++) {
         if (!g_hash_table_contains(in->shared, *part) && !is_key(*part, in->plot.x) &&
-            !is_key(*part, "seed") && (with_numbers || !rbl_matches("=[-+.0-9e]+$", *part))) {
+            !is_key(*part, "seed") && !rbl_setting_is_for_pictures(*part) &&
+            (with_numbers || !rbl_matches("=[-+.0-9e]+$", *part))) {
             g_ptr_array_add(words, rbl_setting_in_words(group->rules, *part));
         }
     }
