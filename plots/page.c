@@ -179,8 +179,8 @@ char *rbl_page_data_url(const char *media_type, GBytes *content) {
 GBytes *rbl_page_deflate(GBytes *content) {
     uLongf size = compressBound(g_bytes_get_size(content));
     Bytef *deflated = g_malloc(size);
-    if (compress(deflated, &size, g_bytes_get_data(content, NULL), g_bytes_get_size(content)) !=
-        Z_OK) {
+    if (compress2(deflated, &size, g_bytes_get_data(content, NULL), g_bytes_get_size(content),
+                  Z_BEST_COMPRESSION) != Z_OK) {
         g_error("out of memory");
     }
     return g_bytes_new_take(g_realloc(deflated, size), size);

@@ -5,6 +5,23 @@ const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
 const REACH = 48; // from the pointer to the point that it reads, in pixels
 let drawingCount = 0;
 
+// Returns rows of cells, without the apostrophe that keeps a spreadsheet from running some text.
+function parseCsv(text) {
+  const rows = [[]];
+  for (const [, quoted, plain, end] of text.matchAll(/(?:"((?:[^"]|"")*)"|([^,\n]*))([,\n])/g)) {
+    rows.at(-1).push(plain ?? quoted.replaceAll('""', '"').replace(/^'(?=[=+\-@\t\r])/, ""));
+    if (end === "\n") rows.push([]);
+  }
+  return rows.slice(0, -1);
+}
+
+// To three significant digits, or to all those before the point, as in the tables.
+function roundOff(cell) {
+  const number = parseFloat(cell);
+  if (isNaN(number) || Number.isInteger(number)) return cell;
+  return Math.abs(number) >= 100 ? number.toFixed(0) : number.toPrecision(3);
+}
+
 // Returns the drawing as an element, with ids that no other drawing has.
 function parseDrawing(drawing) {
   const parsed = new DOMParser().parseFromString(drawing.svg, "image/svg+xml");
@@ -61,7 +78,7 @@ class Chart {
     this.svg = parseDrawing(drawing);
     this.plot.prepend(this.svg);
     let spot = 0;
-    this.points = this.data.series.flatMap(({rows}, series) => rows.map((cells) =>
+    this.points = this.data.series.flatMap(({csv}, series) => parseCsv(csv).map((cells) =>
       ({series, cells, x: drawing.spots[spot++], y: drawing.spots[spot++]})));
     this.applyFilter();
   }
@@ -130,17 +147,17 @@ class Chart {
     }
   }
 
-  // A column that is followed by its ends has them beside it.
+  // A column of numbers is followed by the ends of their intervals.
   describe({cells}) {
-    const columns = this.data.columns;
+    const [columns] = parseCsv(this.data.csv);
     addElement(this.tip, "b", {textContent: cells[0]});
     for (let i = 1; i < columns.length; i++) {
       const hasEnds = columns[i + 1] === `${columns[i]}, low`;
-      const interval = hasEnds && cells[i + 1] !== cells[i + 2] ? ` (${cells[i + 1]} to ${cells[i + 2]})` : "";
-      if (cells[i] !== "") {
+      const [value, low, high] = hasEnds ? cells.slice(i, i + 3).map(roundOff) : [cells[i]];
+      if (value !== "") {
         const line = addElement(this.tip, "div");
         addElement(line, "span", {textContent: `${columns[i]}: `});
-        line.append(cells[i] + interval);
+        line.append(low === high ? value : `${value} (${low} to ${high})`);
       }
       if (hasEnds) i += 2;
     }

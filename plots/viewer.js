@@ -71,6 +71,19 @@ var RubbleViewer = (function () {
     return Int32Array.from(values);
   }
 
+  // Undoes the move-to-front coding of the triangles' corners.
+  function decodeCorners(codes, oldVertices) {
+    const RECENT_COUNT = 32, NEW_CODE = RECENT_COUNT;
+    const recent = new Uint32Array(RECENT_COUNT);
+    let nextNew = 0, nextOld = 0;
+    return Uint32Array.from(codes, (code) => {
+      const vertex = code < RECENT_COUNT ? recent[code] : code === NEW_CODE ? nextNew++ : oldVertices[nextOld++];
+      recent.copyWithin(1, 0, code);
+      recent[0] = vertex;
+      return vertex;
+    });
+  }
+
   // Returns the index of the last of steps[first] to steps[first + count - 1] that is not after the
   // time, the index after that, and how far the time is between the two.
   function interval(steps, first, count, time) {
@@ -89,7 +102,8 @@ var RubbleViewer = (function () {
       const node = gltf.scene.children[0];
       const columns = {};
       for (const [name, index] of Object.entries(node.userData.columns)) {
-        columns[name] = decodeColumn((await gltf.parser.getDependency("accessor", index)).array);
+        const bytes = (await gltf.parser.getDependency("accessor", index)).array;
+        columns[name] = name === "cornerCode" ? bytes : decodeColumn(bytes);
       }
       return new Outcome(node, columns);
     }
@@ -97,7 +111,7 @@ var RubbleViewer = (function () {
     constructor(node, columns) {
       this.about = node.userData;
       this.columns = columns;
-      this.indices = node.geometry ? node.geometry.index.array : [];
+      this.indices = decodeCorners(columns.cornerCode || [], columns.oldVertex);
       this.parts = this.readParts(node.geometry && node.geometry.attributes.position);
       this.placed = new Float32Array(node.geometry ? 3 * node.geometry.attributes.position.count : 0);
       this.colours = new Int32Array(columns.paintStep.length);

@@ -1,6 +1,7 @@
 // Packs an animation for plots/viewer.js. A node and its tracks cost glTF about a kilobyte of JSON
-// and a draw call, which is too much for thousands of pieces. So here all the parts are one mesh on
-// a grid, and its node's `extras` hold the captions and name an accessor for each column below.
+// and a draw call, which is too much for thousands of pieces. So here all the parts are one set of
+// points on a grid, and its node's `extras` hold the captions and name an accessor for each column
+// below.
 //
 // A column is a list of integers. Each is written as its difference from the one before, in zigzag
 // and LEB128 encoding, which deflates well.
@@ -30,6 +31,9 @@ typedef enum {
     MOVE = ROTATION + 4,
     SHAPE_STEP = MOVE + 3,
     TRIANGLE_PAINT,
+    // For each corner of each triangle a byte, and for some its vertex: see put_corners.
+    CORNER_CODE,
+    OLD_VERTEX,
     // For each paint. Its colour is an index into the last column.
     PAINT_EARLIER,
     PAINT_STEP,
@@ -39,11 +43,11 @@ typedef enum {
 } column_name;
 
 static const char *const COLUMN_NAMES[COLUMN_COUNT] = {
-    "vertexCount", "triangleCount", "keyCount",  "shapeCount",    "firstStep",    "lastStep",
-    "centreX",     "centreY",       "centreZ",   "keyStep",       "shiftX",       "shiftY",
-    "shiftZ",      "rotationX",     "rotationY", "rotationZ",     "rotationW",    "moveX",
-    "moveY",       "moveZ",         "shapeStep", "trianglePaint", "paintEarlier", "paintStep",
-    "paintColour", "palette"};
+    "vertexCount",  "triangleCount", "keyCount",    "shapeCount",    "firstStep",  "lastStep",
+    "centreX",      "centreY",       "centreZ",     "keyStep",       "shiftX",     "shiftY",
+    "shiftZ",       "rotationX",     "rotationY",   "rotationZ",     "rotationW",  "moveX",
+    "moveY",        "moveZ",         "shapeStep",   "trianglePaint", "cornerCode", "oldVertex",
+    "paintEarlier", "paintStep",     "paintColour", "palette"};
 
 // A part may stray by this many cells from its true path, which is about a pixel. Its quaternion is
 // rounded no more finely than that needs, within the limits of these scales.
@@ -74,6 +78,32 @@ static void put_vector(packer *out, uint32_t first_column, rbl_int3 vector) {
     put(out, first_column, vector.x);
     put(out, first_column + 1, vector.y);
     put(out, first_column + 2, vector.z);
+}
+
+// Move-to-front coding, which deflates to about a third of what indices do. Vertices are numbered
+// in the order of their first use. The code of a corner is its vertex's place among the most
+// recently used, or else says that the vertex is the next new one, or the next in OLD_VERTEX.
+static void put_corners(packer *out) {
+    enum { RECENT_COUNT = 32, NEW_CODE = RECENT_COUNT, OLD_CODE };
+    uint32_t recent[RECENT_COUNT];
+    memset(recent, 0xff, sizeof recent);
+    uint32_t next_new = 0;
+    for (guint i = 0; i < out->indices->len; i++) {
+        const uint32_t vertex = g_array_index(out->indices, uint32_t, i);
+        guint8 code = 0;
+        while (code < RECENT_COUNT && recent[code] != vertex) {
+            code++;
+        }
+        memmove(recent + 1, recent, MIN(code, RECENT_COUNT - 1U) * sizeof *recent);
+        recent[0] = vertex;
+        if (code == NEW_CODE && vertex == next_new) {
+            next_new++;
+        } else if (code == NEW_CODE) {
+            code = OLD_CODE;
+            put(out, OLD_VERTEX, vertex);
+        }
+        g_byte_array_append(out->columns[CORNER_CODE], &code, 1);
+    }
 }
 
 static void put_paints(packer *out) {
@@ -230,10 +260,9 @@ static GBytes *encode(const packer *out, const GString *timeline) {
     if (out->indices->len > 0) {
         const guint positions = rbl_gltf_add_grid_positions(
             &file, (const void *)out->vertices->data, out->vertices->len);
-        g_string_append_printf(
-            rbl_json_list_next(&file.meshes),
-            "{\"primitives\":[{\"attributes\":{\"POSITION\":%u},\"indices\":%u}]}", positions,
-            rbl_gltf_add_indices(&file, out->indices));
+        g_string_append_printf(rbl_json_list_next(&file.meshes),
+                               "{\"primitives\":[{\"attributes\":{\"POSITION\":%u},\"mode\":0}]}",
+                               positions);
         g_string_append(node, ",\"mesh\":0");
     }
     const double spacing = out->grid.spacing;
@@ -279,6 +308,7 @@ rbl_packed_scene rbl_gltf_pack_animation(const rbl_animation *animation) {
     for (guint i = 0; i < animation->parts->len; i++) {
         put_part(&out, animation->parts->pdata[i]);
     }
+    put_corners(&out);
     g_autoptr(GString) timeline = g_string_new(NULL);
     describe_timeline(&out, timeline);
     rbl_packed_scene scene = {.glb = encode(&out, timeline),

@@ -12,7 +12,7 @@ static const double PRINT_RESOLUTION = 300.0 / 72, FILM_RESOLUTION = 2, WEB_RESO
                     WEB_FILM_RESOLUTION = 1.5;
 
 // In pixels. A phone's screen has several for each of its points.
-enum { NARROWEST_FOR_WEB = 840, WIDEST_FOR_WEB = 1400, MAX_IMAGE_SIDE = 32000 };
+enum { NARROWEST_FOR_WEB = 720, WIDEST_FOR_WEB = 1200, MAX_IMAGE_SIDE = 32000 };
 static const double MAX_PIXELS = 400e6; // in an image, or in all the frames of a film
 
 // A strip with fewer moments says no more than the picture of the start and the end.

@@ -1,5 +1,5 @@
 // A chart for the report: its caption as markup, and a bundle of JSON that plots/page_charts.js
-// reads. That holds its drawings, the text of each point, and its data as CSV.
+// reads. That holds its drawings, the place of each point, and its data as CSV.
 #include "harness/export/csv.h"
 #include "harness/results/report_media.h"
 #include "plots/gnuplot.h"
@@ -40,7 +40,7 @@ static void close_json(GString *json, char bracket) {
 static void add_csv_row(GString *csv, const rbl_sheet *sheet, guint row) {
     for (guint column = 0; column < sheet->columns->len; column++) {
         const rbl_cell_value *value = rbl_sheet_value(sheet, row, column);
-        if (value->is_number && isfinite(value->number)) {
+        if (value->is_number && !isnan(value->number)) {
             rbl_csv_rounded(csv, "%.9g", value->number);
         } else {
             rbl_csv_text(csv, value->is_number ? "" : rbl_sheet_text(sheet, row, column));
@@ -55,16 +55,9 @@ static void add_series(GString *json, const rbl_series *series, const rbl_sheet 
     g_autofree char *token = rbl_page_token(series->algorithm ? series->algorithm : "");
     g_autoptr(GString) csv = g_string_new(NULL);
     add_json_text(g_string_append(json, "{\"algorithm\":"), token);
-    g_string_append(json, "\"rows\":[");
     for (guint row = first; row < first + series->points->len; row++) {
-        g_string_append_c(json, '[');
-        for (guint column = 0; column < sheet->columns->len; column++) {
-            add_json_text(json, rbl_sheet_text(sheet, row, column));
-        }
-        close_json(json, ']');
         add_csv_row(csv, sheet, row);
     }
-    close_json(json, ']');
     add_json_text(g_string_append(json, "\"csv\":"), csv->str);
     close_json(json, '}');
 }
@@ -72,12 +65,9 @@ static void add_series(GString *json, const rbl_series *series, const rbl_sheet 
 static void add_data(GString *json, const rbl_chart *chart) {
     g_autoptr(rbl_sheet) sheet = rbl_chart_sheet(chart);
     g_autoptr(GString) csv = g_string_new(NULL);
-    g_string_append(json, "\"columns\":[");
     for (guint column = 0; column < sheet->columns->len; column++) {
-        add_json_text(json, rbl_sheet_heading(sheet, column));
         rbl_csv_text(csv, rbl_sheet_heading(sheet, column));
     }
-    close_json(json, ']');
     rbl_csv_end_row(csv);
     add_json_text(g_string_append(json, "\"csv\":"), csv->str);
     g_string_append(json, "\"series\":[");
