@@ -2,14 +2,16 @@
 //
 //     ln(the frame's extent) + CROPPING_COST × (the fraction of the faces' area that is beyond it)
 //
-// So 1% of the scene is cropped only if the rest is then drawn 16% larger. To crop at all costs
-// a little more, so that the ends of a heap are not shaved off for a small gain.
+// So 1% of the scene is cropped only if the rest is then drawn 16% larger. A panel is often a small
+// part of the frame that it shares with others, and then has less to gain. So its outskirts are
+// found too, with a higher cost, and the shared frame takes them in if that widens it only a
+// little.
 #include "plots/framing.h"
 
-static const double CROPPING_COST = 15, FIRST_CROP_COST = 0.08, MOST_CROPPED = 0.04;
+static const double CROPPING_COST = 15, OUTSKIRTS_COST = 100, MOST_CROPPED = 0.04;
 
-// Fractions of the frame's longer side. Debris within REACH of it is taken in after all.
-static const double REACH = 0.04, MARGIN = 0.015;
+// Fractions of the frame's longer side. Debris within the first of it is taken in after all.
+static const double REACH = 0.04, OUTSKIRTS_REACH = 0.15, MARGIN = 0.02;
 
 // Scenery casts shadows if it is within this fraction of the subject's size from it.
 static const double SHADOW_REACH = 0.6;
@@ -58,14 +60,13 @@ static GArray *list_places(rbl_box subject, double total_area, const GArray *deb
     return g_array_set_size(places, count);
 }
 
-static double best_place(const GArray *places, const GArray *opposite) {
+static double best_place(const GArray *places, const GArray *opposite, double cropping_cost) {
     const double other = g_array_index(opposite, outlier, opposite->len - 1).reach;
     double best = g_array_index(places, outlier, 0).reach;
     double least = INFINITY;
     for (guint i = 0; i < places->len; i++) {
         const outlier place = g_array_index(places, outlier, i);
-        const double cost =
-            log(place.reach + other) + CROPPING_COST * place.area + (i > 0 ? FIRST_CROP_COST : 0);
+        const double cost = log(place.reach + other) + cropping_cost * place.area;
         if (place.reach + other > 0 && cost < least) {
             least = cost;
             best = place.reach;
@@ -84,12 +85,16 @@ rbl_framing rbl_framing_add_debris(rbl_framing framing, double subject_area, con
     }
     GArray *places[SIDES];
     double limits[SIDES];
+    double wider[SIDES];
     for (uint32_t side = 0; side < SIDES; side++) {
         places[side] = list_places(framing.subject.camera, total_area, debris, side);
     }
     for (uint32_t side = 0; side < SIDES; side++) {
-        limits[side] = best_place(places[side], places[side ^ 1]);
+        limits[side] = best_place(places[side], places[side ^ 1], CROPPING_COST);
+        wider[side] = best_place(places[side], places[side ^ 1], OUTSKIRTS_COST);
     }
+    framing.outskirts =
+        (rbl_box){.low = {-wider[0], -wider[2], 0}, .high = {wider[1], wider[3], 0}};
     for (uint32_t side = 0; side < SIDES; side++) {
         g_array_unref(places[side]);
     }
@@ -118,12 +123,26 @@ static rbl_box with_margin(rbl_box box, double fraction) {
                                           : (rbl_box){.high = {1, 1, 1}};
 }
 
+// Each side goes all the way out to the outskirts, or stays.
+static rbl_box with_outskirts(rbl_box frame, rbl_box outskirts) {
+    const rbl_vec3 size = rbl_box_size(frame);
+    double limits[SIDES];
+    for (uint32_t side = 0; side < SIDES; side++) {
+        const double further = reach_of(outskirts, side) - reach_of(frame, side);
+        const bool is_near = further > 0 && further <= OUTSKIRTS_REACH * fmax(size.x, size.y);
+        limits[side] = reach_of(is_near ? outskirts : frame, side);
+    }
+    return (rbl_box){.low = {-limits[0], -limits[2], frame.low.z},
+                     .high = {limits[1], limits[3], frame.high.z}};
+}
+
 rbl_view_bounds rbl_framing_windows(const rbl_framing *framing) {
     const bool has_subject = framing->subject.camera.low.x <= framing->subject.camera.high.x;
     const rbl_view_bounds shown = has_subject ? framing->subject : framing->everything;
     const rbl_box near = with_margin(shown.sun, SHADOW_REACH);
     const rbl_box lit = {.low = rbl_box_closest_point(near, framing->everything.sun.low),
                          .high = rbl_box_closest_point(near, framing->everything.sun.high)};
-    return (rbl_view_bounds){.camera = with_margin(shown.camera, MARGIN),
-                             .sun = with_margin(lit, MARGIN)};
+    return (rbl_view_bounds){
+        .camera = with_margin(with_outskirts(shown.camera, framing->outskirts), MARGIN),
+        .sun = with_margin(lit, MARGIN)};
 }

@@ -20,15 +20,19 @@ static inline rbl_view_bounds rbl_view_bounds_union(rbl_view_bounds a, rbl_view_
 
 typedef struct {
     rbl_view_bounds subject;    // what must be seen
+    rbl_box outskirts;          // in the camera's axes: with more debris, to show if there is room
     rbl_view_bounds everything; // with the scenery and all the debris
     bool cropped;               // some debris is not in the subject
 } rbl_framing;
 
 #define RBL_EMPTY_FRAMING \
-    ((rbl_framing){.subject = RBL_NO_VIEW_BOUNDS, .everything = RBL_NO_VIEW_BOUNDS})
+    ((rbl_framing){.subject = RBL_NO_VIEW_BOUNDS, \
+                   .outskirts = RBL_EMPTY_BOX, \
+                   .everything = RBL_NO_VIEW_BOUNDS})
 
 static inline rbl_framing rbl_framing_union(rbl_framing a, rbl_framing b) {
     return (rbl_framing){.subject = rbl_view_bounds_union(a.subject, b.subject),
+                         .outskirts = rbl_box_union(a.outskirts, b.outskirts),
                          .everything = rbl_view_bounds_union(a.everything, b.everything),
                          .cropped = a.cropped || b.cropped};
 }

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { LANDMARKS = 4, LEVELS = 12, SWAP_ROUNDS = 3 };
+enum { LANDMARKS = 5, LEVELS = 12, SWAP_ROUNDS = 3 };
 
 // The cost of a row's landmarks, and of all its evenly spaced levels of progress together.
 static const double CLIMAX_WEIGHT = 2, PAUSE_WEIGHT = 3, ONSET_WEIGHT = 0.8, UNDER_WAY_WEIGHT = 1,
@@ -99,7 +99,7 @@ static landmark landmark_at(const GArray *steps, uint32_t step, double weight) {
 static landmark under_way(const strip_row *row, landmark from, landmark to) {
     const double halfway = (row->progress[from.keyframe] + row->progress[to.keyframe]) / 2;
     landmark best = {0};
-    for (size_t i = from.keyframe + 1; i < to.keyframe && to.weight > 0; i++) {
+    for (size_t i = from.keyframe + 1; i < to.keyframe && from.weight > 0 && to.weight > 0; i++) {
         if (best.weight == 0 ||
             fabs(row->progress[i] - halfway) < fabs(row->progress[best.keyframe] - halfway)) {
             best = (landmark){.keyframe = i, .weight = UNDER_WAY_WEIGHT};
@@ -129,6 +129,7 @@ static strip_row row_of(const rbl_outcome_timeline *timeline, const GArray *step
     row.landmarks[1] = landmark_at(steps, timeline->climax, CLIMAX_WEIGHT);
     row.landmarks[2] = landmark_at(steps, timeline->pause, PAUSE_WEIGHT);
     row.landmarks[3] = under_way(&row, row.landmarks[0], row.landmarks[1]);
+    row.landmarks[4] = under_way(&row, row.landmarks[2], landmark_at(steps, UINT32_MAX, 1));
     return row;
 }
 

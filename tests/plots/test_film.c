@@ -1,7 +1,5 @@
-#include "plots/picture.h"
+#include "plots/picture_file.h"
 #include "tests/testing.h"
-
-#include <unistd.h>
 
 static void free_image(gpointer image) { cairo_surface_destroy(image); }
 
@@ -14,13 +12,9 @@ static int length_of(size_t count, double frame_seconds) {
         *cairo_image_surface_get_data(image) = (unsigned char)(4 * i);
         g_ptr_array_add(frames, image);
     }
-    g_autofree char *path = NULL;
-    close(g_file_open_tmp("rubble-XXXXXX.gif", &path, NULL));
-    assert_true(rbl_film_write(frames, frame_seconds, path, NULL));
-    g_autofree char *bytes = NULL;
+    g_autoptr(GBytes) film = rbl_film_encode(frames, frame_seconds);
     gsize size = 0;
-    assert_true(g_file_get_contents(path, &bytes, &size, NULL));
-    unlink(path);
+    const char *bytes = g_bytes_get_data(film, &size);
     int sum = 0;
     int delay = 0;
     for (gsize i = 0; i + 6 < size; i++) {

@@ -10,7 +10,7 @@ static const double CRUSHED = 0.9;
 static const double LONGEST_MOVE = 1; // m
 
 // The share of the change that is strain. The rest is motion.
-static const double STRAIN_SHARE = 0.6;
+static const double STRAIN_SHARE = 0.25;
 
 typedef struct {
     uint32_t step;

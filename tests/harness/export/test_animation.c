@@ -32,7 +32,6 @@ static void draw_cube(rbl_scene *scene, double x, uint32_t colour) {
 static bool draw_row(const rbl_moment *moment, rbl_scene *scene) {
     const bool reversed = rbl_record_number(moment->outcome, "reversed") != 0;
     scene->closed = true;
-    rbl_scene_frame(scene, (rbl_vec3){0}, (rbl_vec3){3, 1, 1});
     for (uint32_t i = 0; i < 3; i++) {
         const uint32_t x = reversed ? 2 - i : i;
         if (x < 2 || moment->end < 2) {

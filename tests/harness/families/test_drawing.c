@@ -4,9 +4,11 @@
 
 // A scene that is seen from straight above.
 static rbl_scene *scene_from_above(void) {
-    rbl_scene *scene = rbl_scene_new((rbl_view){.azimuth = -90, .elevation = 90}, 400);
+    const rbl_box box = {{-2, -2, -2}, {2, 2, 2}};
+    const rbl_framing framing = {.subject = {box, box}, .outskirts = box, .everything = {box, box}};
+    rbl_scene *scene = rbl_scene_new((rbl_view){.azimuth = -90, .elevation = 90}, &framing,
+                                     (rbl_scene_image){.width = 200, .height = 200});
     scene->closed = true;
-    rbl_scene_frame(scene, (rbl_vec3){-2, -2, -2}, (rbl_vec3){2, 2, 2});
     return scene;
 }
 
@@ -61,8 +63,20 @@ static void test_keyframes_are_evenly_spaced_and_found(void **state) {
     assert_int_equal(rbl_keyframe_at(STEPS, 3, 99), 2);
 }
 
+static void test_counts_have_commas_and_the_right_word(void **state) {
+    (void)state;
+    g_autoptr(GString) text = g_string_new(NULL);
+    static const uint64_t COUNTS[] = {0, 1, 999, 1000, 1234567};
+    for (size_t i = 0; i < RBL_COUNT(COUNTS); i++) {
+        rbl_append_count(text, COUNTS[i], "body; ", "bodies; ");
+    }
+    assert_string_equal(text->str,
+                        "0 bodies; 1 body; 999 bodies; 1,000 bodies; 1,234,567 bodies; ");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_counts_have_commas_and_the_right_word),
         cmocka_unit_test(test_a_face_of_any_size_is_covered_and_shrunk),
         cmocka_unit_test(test_the_sides_of_a_box_face_outward),
         cmocka_unit_test(test_keyframes_are_evenly_spaced_and_found),
