@@ -48,11 +48,6 @@ static bool export_case(const rbl_case_snapshots *stored, const char *format,
     for (guint i = 0; ok && i < stored->outcomes->len; i++) {
         ok = export_one(stored, rbl_outcome_at(stored, i), format, output, error);
     }
-
-    // Some formats are only for the problem, such as that of a siege's level.
-    if (ok && output->only_name && output->files->len == 0 && stored->outcomes->len > 0) {
-        ok = export_one(stored, NULL, format, output, error);
-    }
     return ok;
 }
 
@@ -96,7 +91,9 @@ bool rbl_outcomes_export(const rbl_results *results, const char *format, rbl_fig
                           error));
     }
     if (ok && output->only_name && output->files->len == 0) {
-        return rbl_refuse(error, "%s.%s: the chosen trials have stored nothing to write to it",
+        return rbl_refuse(error,
+                          "%s.%s: the chosen trials have no outcome in that format; to export the "
+                          "problem as given, give -o a folder",
                           output->only_name, format);
     }
     return ok;

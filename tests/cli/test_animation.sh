@@ -37,6 +37,7 @@ test_a_crash_is_an_animation_that_rests_as_the_wreck() {
 test_results_of_the_first_release_are_animated_too() {
     exits 0 rubble export "$DATA/format-1-families.h5" --scenario 'demolition/*' -a joints -o wall.gltf
     same "$(ask '[.nodes[].name] | [first, last]' wall.gltf)" '["pieces_00000","ground"]'
+    refuses "wall.obj: the chosen trials have no outcome in that format" export "$DATA/format-1-families.h5" --scenario 'demolition/*' -o wall.obj
 }
 
 test_one_outcome_goes_to_the_file_that_is_named() {
