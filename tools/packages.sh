@@ -42,7 +42,7 @@ test jq command jq
 test poppler-utils command pdftotext
 latex texlive-latex-base command pdflatex
 paper texlive-latex-base command pdflatex
-paper texlive-latex-recommended tex booktabs.sty
+paper texlive-latex-recommended tex caption.sty
 paper lmodern tex lmodern.sty
 gltf nodejs command node
 gltf npm command npm
