@@ -95,7 +95,9 @@ static void add_number(GString *page, const char *text) {
         g_autoptr(GRegex) hyphen = g_regex_new("(?<=\\d)-", G_REGEX_RAW, 0, NULL);
         g_autofree char *rest =
             g_regex_replace_literal(hyphen, text + length + 1, -1, 0, "–", 0, NULL);
-        rbl_page_printf(page, " <small>%s</small>", rest);
+        g_autofree char *interval = g_strndup(rest, strcspn(rest, " "));
+        rbl_page_printf(page, " <small><span>%s</span>%s</small>", interval,
+                        rest + strlen(interval));
     }
 }
 

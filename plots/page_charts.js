@@ -77,9 +77,11 @@ class Chart {
     this.svg?.remove();
     this.svg = parseDrawing(drawing);
     this.plot.prepend(this.svg);
-    let spot = 0;
-    this.points = this.data.series.flatMap(({csv}, series) => parseCsv(csv).map((cells) =>
-      ({series, cells, x: drawing.spots[spot++], y: drawing.spots[spot++]})));
+    let spot = 0, x = 0, y = 0;
+    this.points = this.data.series.flatMap(({csv}, series) => parseCsv(csv).flatMap((cells) => {
+      const across = drawing.spots[spot++], down = drawing.spots[spot++];
+      return across === null ? [] : [{series, cells, x: (x += across) / 10, y: (y += down) / 10}];
+    }));
     this.applyFilter();
   }
 
@@ -112,7 +114,7 @@ class Chart {
   }
 
   readablePoints() {
-    return this.points.filter(({series, x, y}) => this.shown[series] && x !== null && y !== null);
+    return this.points.filter(({series}) => this.shown[series]);
   }
 
   readNearest(event) {

@@ -1,6 +1,6 @@
 # Tests, sanitizers, lint and fuzzing. Included by the top Makefile.
 
-.PHONY: test test-gltf test-install test-slurm test-systems run-tests sanitize lint run-lint format fuzz run-fuzzers
+.PHONY: test test-browser test-gltf test-install test-slurm test-systems run-tests sanitize lint run-lint format fuzz run-fuzzers
 
 # Tests -------------------------------------------------------------------------------------------
 
@@ -25,6 +25,11 @@ $(BUILD)/rubble-faulty: $(FAULTY_OBJECTS) $(ARCHIVES)
 test-install:
 	@tools/packages.sh install build peers figures test deb paper
 	tests/system/test_install.sh
+
+test-browser:
+	@tools/packages.sh install build peers figures browser
+	+@$(SUBMAKE) all
+	BUILD=$(abspath $(BUILD)) tests/system/test_browser.sh
 
 test-gltf:
 	@tools/packages.sh install build peers test gltf

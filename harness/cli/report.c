@@ -5,14 +5,14 @@
 #include <unistd.h>
 
 enum { FIGURES, MAX_ERROR, BUDGET, OUTPUT, MAX_SIZE, SITE };
-enum { USUAL_MEGABYTES = 16 };
+enum { USUAL_MEGABYTES = 10 };
 
 static const rbl_flag FLAGS[] = {
     [FIGURES] = {"figures", 0, "A,B", "only these, such as overview, time, error, pictures, films"},
     [MAX_ERROR] = RBL_MAX_ERROR_FLAG,
     [BUDGET] = RBL_BUDGET_FLAG,
     [OUTPUT] = {"output", 'o', "FILE", "default: DIR/report.html, or ./report.html if read-only"},
-    [MAX_SIZE] = {"max-size", 0, "MB", "leave out the figures that would pass this (default: 16)"},
+    [MAX_SIZE] = {"max-size", 0, "MB", "leave out the figures that would pass this (default: 10)"},
     [SITE] = {"site", 0, "FOLDER",
               "write the full version for a static host, in place of one file"},
     RBL_FILTER_FLAGS,

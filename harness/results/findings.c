@@ -3,6 +3,7 @@
 #include "harness/results/acceptance.h"
 #include "harness/results/basis.h"
 #include "harness/results/chart_rows.h"
+#include "harness/results/labels.h"
 #include "harness/results/ranking.h"
 #include "harness/results/table.h"
 
@@ -42,7 +43,8 @@ static char *show_error(const rbl_group *group, const rbl_row *row) {
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%s %s", metric, rbl_round_off(error).text);
     if (!strstr(metric, unit) && strcmp(unit, "share") != 0 && strcmp(unit, "ratio") != 0) {
-        g_string_append_printf(text, " %s", unit);
+        g_autofree char *printed = rbl_unit_in_print(unit);
+        g_string_append_printf(text, " %s", printed);
     }
     if (*beside) {
         g_string_append_printf(text, " at %s %s", beside,

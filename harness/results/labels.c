@@ -130,3 +130,50 @@ char *rbl_algorithm_in_words(const char *label) {
     }
     return g_string_free(text, FALSE);
 }
+
+// Whether the text starts with the whole of that name.
+static bool starts_with_name(const char *text, const char *name) {
+    if (!g_str_has_prefix(text, name)) {
+        return false;
+    }
+    const char *next = text + strlen(name);
+    return !g_ascii_isalnum(*next) && *next != '_' && !(*next == '.' && g_ascii_isdigit(next[1]));
+}
+
+// Appends the words for the label or the metric that the text starts with, and returns its length.
+static size_t append_name_in_words(GString *words, const rbl_group *group, const char *text) {
+    const char *label = "";
+    for (guint i = 0; i < group->rows->len; i++) {
+        const char *other = rbl_group_row(group, i)->label;
+        if (strlen(other) > strlen(label) && starts_with_name(text, other)) {
+            label = other;
+        }
+    }
+    if (*label) {
+        g_autofree char *algorithm = rbl_algorithm_in_words(label);
+        g_string_append(words, algorithm);
+        return strlen(label);
+    }
+    for (size_t i = 0; group->rules && i < group->rules->metric_count; i++) {
+        const char *name = group->rules->metrics[i].name;
+        if (strchr(name, '_') && starts_with_name(text, name)) {
+            g_auto(rbl_label) metric = rbl_column_label(group, name);
+            g_string_append(words, metric.words);
+            return strlen(name);
+        }
+    }
+    return 0;
+}
+
+char *rbl_text_in_words(const rbl_group *group, const char *text) {
+    GString *words = g_string_new(NULL);
+    for (const char *at = text; *at;) {
+        const size_t taken =
+            at == text || at[-1] == ' ' ? append_name_in_words(words, group, at) : 0;
+        if (taken == 0) {
+            g_string_append_c(words, *at);
+        }
+        at += MAX(taken, 1);
+    }
+    return g_string_free(words, FALSE);
+}

@@ -36,3 +36,6 @@ bool rbl_setting_is_for_pictures(const char *setting);
 
 // A trial's label: "bounded-box margin=4" becomes "bounded-box (margin 4)".
 char *rbl_algorithm_in_words(const char *label);
+
+// Rewrites the labels of the case's trials and the names of its metrics, wherever a text has them.
+char *rbl_text_in_words(const rbl_group *group, const char *text);

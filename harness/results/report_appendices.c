@@ -1,5 +1,4 @@
 // The report's views of all the findings, of the trials that are not `ok`, and of the provenance.
-#include "harness/results/findings.h"
 #include "harness/results/labels.h"
 #include "harness/results/report_views.h"
 
@@ -22,9 +21,8 @@ void rbl_add_findings_view(GString *page, const rbl_report *report) {
         for (guint k = 0; k < family->summary->cases->len; k++) {
             const rbl_report_case *entry =
                 rbl_report_case_of(report, family->summary->cases->pdata[k]);
-            g_autoptr(GPtrArray) findings = rbl_group_findings(entry->group);
             rbl_page_printf(page, "<h3><a href=\"#%s\">%s</a></h3>\n", entry->id, entry->title);
-            rbl_page_add_list(page, "findings", findings);
+            rbl_add_findings(page, entry->group);
         }
         g_string_append(page, "</section>\n");
     }

@@ -1,6 +1,5 @@
 // The report's view of one case: its findings, its table, and its figures.
 #include "harness/results/chart_rows.h"
-#include "harness/results/findings.h"
 #include "harness/results/report_views.h"
 
 // A page has room for every time and every headline metric. What ranks a trial comes first.
@@ -90,14 +89,13 @@ void rbl_add_case_view(GString *page, const rbl_report *report, const rbl_report
                        guint index) {
     const rbl_group *group = family->summary->cases->pdata[index];
     const rbl_report_case *entry = rbl_report_case_of(report, group);
-    g_autoptr(GPtrArray) findings = rbl_group_findings(group);
     rbl_page_printf(page,
                     "<section class=\"view\" id=\"%s\" data-family=\"%s\">\n<nav class=\"trail\" "
                     "aria-label=\"Breadcrumb\"><a href=\"#overview\">Overview</a> <a "
                     "href=\"#%s\">%s</a></nav>\n<h1>%s</h1>\n<p class=\"lead\">%s</p>\n",
                     entry->id, family->id, family->id, family->name, entry->title,
                     rbl_record_text(group->record, "description"));
-    rbl_page_add_list(page, "findings", findings);
+    rbl_add_findings(page, group);
     g_string_append(page, "<div class=\"filter\"></div>\n");
     add_trials(page, group);
     add_outcomes(page, &entry->gallery);

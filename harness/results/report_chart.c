@@ -18,15 +18,6 @@ static void add_json_text(GString *json, const char *text) {
     g_string_append(json, "\",");
 }
 
-// In points. A point that has no place is null.
-static void add_json_length(GString *json, double length) {
-    char digits[G_ASCII_DTOSTR_BUF_SIZE] = "null";
-    if (fabs(length) < 1e6) {
-        g_ascii_formatd(digits, sizeof digits, "%.1f", length);
-    }
-    g_string_append_printf(json, "%s,", digits);
-}
-
 // Every value is followed by a comma, which this takes back at the end of an array or an object.
 static void close_json(GString *json, char bracket) {
     if (json->str[json->len - 1] == ',') {
@@ -41,7 +32,7 @@ static void add_csv_row(GString *csv, const rbl_sheet *sheet, guint row) {
     for (guint column = 0; column < sheet->columns->len; column++) {
         const rbl_cell_value *value = rbl_sheet_value(sheet, row, column);
         if (value->is_number && !isnan(value->number)) {
-            rbl_csv_rounded(csv, "%.9g", value->number);
+            rbl_csv_rounded(csv, "%.8g", value->number);
         } else {
             rbl_csv_text(csv, value->is_number ? "" : rbl_sheet_text(sheet, row, column));
         }
@@ -104,32 +95,71 @@ static bool draw(const rbl_chart *chart, const rbl_figure_layout *layouts, size_
     return true;
 }
 
+static bool ends_with(const GString *text, const char *ending) {
+    return text->len >= strlen(ending) &&
+           g_str_equal(text->str + text->len - strlen(ending), ending);
+}
+
+// gnuplot gives the corners of lines and areas to a hundredth of a pixel. A tenth deflates better.
+static char *with_shorter_paths(const char *svg) {
+    GString *shorter = g_string_new(NULL);
+    bool in_tag = false;
+    bool in_path = false;
+    for (const char *at = svg; *at; at++) {
+        if (*at == '<' || *at == '>') {
+            in_tag = *at == '<';
+        } else if (in_tag && *at == '\'') {
+            in_path = ends_with(shorter, " d=") || ends_with(shorter, "points = ");
+        }
+        if (!(in_path && at[-2] == '.' && g_ascii_isdigit(*at))) {
+            g_string_append_c(shorter, *at);
+        }
+    }
+    return g_string_free(shorter, FALSE);
+}
+
+// Each coordinate is in tenths of a point from that of the spot before, which deflates well.
+static void add_spots(GString *json, const GArray *spots) {
+    long x = 0;
+    long y = 0;
+    g_string_append(json, "\"spots\":[");
+    for (guint i = 0; i < spots->len; i++) {
+        const rbl_chart_spot *spot = &g_array_index(spots, rbl_chart_spot, i);
+        if (!(fabs(spot->x) + fabs(spot->y) < 1e6)) {
+            g_string_append(json, "null,null,");
+            continue;
+        }
+        g_string_append_printf(json, "%ld,%ld,", lround(10 * spot->x) - x,
+                               lround(10 * spot->y) - y);
+        x = lround(10 * spot->x);
+        y = lround(10 * spot->y);
+    }
+    close_json(json, ']');
+}
+
 static void add_drawing(GString *json, const char *name, const rbl_web_chart *drawn) {
     if (!drawn->svg) {
         return;
     }
     g_string_append_printf(json, "\"%s\":{\"svg\":", name);
-    add_json_text(json, drawn->svg);
+    g_autofree char *svg = with_shorter_paths(drawn->svg);
+    add_json_text(json, svg);
     const struct {
         const char *name;
         double length;
     } lengths[] = {{"width", drawn->width}, {"height", drawn->height}, {"left", drawn->left},
                    {"right", drawn->right}, {"top", drawn->top},       {"bottom", drawn->bottom}};
     for (size_t i = 0; i < G_N_ELEMENTS(lengths); i++) {
-        g_string_append_printf(json, "\"%s\":", lengths[i].name);
-        add_json_length(json, lengths[i].length);
+        char digits[G_ASCII_DTOSTR_BUF_SIZE];
+        g_string_append_printf(json, "\"%s\":%s,", lengths[i].name,
+                               g_ascii_formatd(digits, sizeof digits, "%.1f", lengths[i].length));
     }
     g_string_append(json, "\"seriesOfPlot\":[");
     for (guint i = 0; i < drawn->series_of_plot->len; i++) {
         g_string_append_printf(json, "%d,", g_array_index(drawn->series_of_plot, gint32, i));
     }
     close_json(json, ']');
-    g_string_append(json, "\"spots\":[");
-    for (guint i = 0; i < drawn->spots->len; i++) {
-        add_json_length(json, g_array_index(drawn->spots, rbl_chart_spot, i).x);
-        add_json_length(json, g_array_index(drawn->spots, rbl_chart_spot, i).y);
-    }
-    close_json(json, ']');
+    add_spots(json, drawn->spots);
     close_json(json, '}');
 }
 

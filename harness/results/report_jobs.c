@@ -266,7 +266,7 @@ static void make(const job_queue *queue, job *next) {
     if (next->chart) {
         (void)rbl_media_add_chart(&next->media, next->chart, &next->error);
     } else {
-        (void)rbl_media_add_outcomes(&next->media, queue->report->results, next->entry, next->kind,
+        (void)rbl_media_add_outcomes(&next->media, queue->report, next->entry, next->kind,
                                      &next->error);
     }
 }

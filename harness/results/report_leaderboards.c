@@ -25,6 +25,9 @@ static void add_leaderboard(GString *page, const rbl_report *report,
                                                     rbl_contest_entrant(contest, i)->any));
         rows[i].remark = remarks->pdata[i];
     }
+    for (guint i = 0; i < family->summary->cases->len; i++) {
+        rbl_put_in_words(sheet->notes, family->summary->cases->pdata[i]);
+    }
     g_string_append(page, "<div class=\"leaderboard\"><div>\n");
     rbl_add_sheet(page, sheet, rows);
     g_string_append(page, "</div>\n");

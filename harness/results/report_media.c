@@ -95,17 +95,20 @@ static char *picture_caption(const char *kind) {
     return caption;
 }
 
-// A phone gets a layout of its own, or scrolls the wide one if the picture has none.
-static bool add_pictures(rbl_media *media, const rbl_results *results, const rbl_report_case *entry,
+// A phone gets a layout of its own, or scrolls the wide one if the picture has none. To save room,
+// the one file has such a layout only for the chief picture.
+static bool add_pictures(rbl_media *media, const rbl_report *report, const rbl_report_case *entry,
                          GError **error) {
     const rbl_figure_layout phone = {.width = RBL_NARROW_FIGURE, .font_size = 8};
-    g_autoptr(GArray) pictures = wide_pictures(results, entry->group, false, error);
-    g_autoptr(GArray) narrow = pictures && pictures->len > 0
-                                   ? rbl_web_pictures(results, entry->group, &phone, false, NULL)
-                                   : NULL;
+    g_autoptr(GArray) pictures = wide_pictures(report->results, entry->group, false, error);
+    g_autoptr(GArray) narrow =
+        pictures && pictures->len > 0
+            ? rbl_web_pictures(report->results, entry->group, &phone, false, NULL)
+            : NULL;
     for (guint i = 0; pictures && i < pictures->len; i++) {
         const rbl_web_picture *wide = &g_array_index(pictures, rbl_web_picture, i);
-        const rbl_web_picture *small = picture_of_kind(narrow, wide->kind);
+        const rbl_web_picture *small =
+            i == 0 || isinf(report->megabytes) ? picture_of_kind(narrow, wide->kind) : NULL;
         g_autofree char *caption = picture_caption(wide->kind);
         rbl_page_printf(media->html,
                         "<figure class=\"picture\"><figcaption>%s</figcaption>"
@@ -124,9 +127,9 @@ static bool add_pictures(rbl_media *media, const rbl_results *results, const rbl
 }
 
 // A film stays folded away until the reader asks for it, since a GIF cannot be paused.
-static bool add_films(rbl_media *media, const rbl_results *results, const rbl_report_case *entry,
+static bool add_films(rbl_media *media, const rbl_report *report, const rbl_report_case *entry,
                       GError **error) {
-    g_autoptr(GArray) films = wide_pictures(results, entry->group, true, error);
+    g_autoptr(GArray) films = wide_pictures(report->results, entry->group, true, error);
     for (guint i = 0; films && i < films->len; i++) {
         g_string_append(
             media->html,
@@ -153,8 +156,9 @@ static bool add_sound(rbl_media *media, const rbl_case_snapshots *stored,
     if (!stored->family->export_files(&end, "ogg", files)) {
         return rbl_refuse_snapshot(stored, error);
     }
-    g_autofree char *caption =
+    g_autofree char *labels =
         outcome ? rbl_names_join(outcome->labels, ", ") : g_strdup("the reference");
+    g_autofree char *caption = rbl_text_in_words(stored->group, labels);
     for (guint i = 0; i < files->len; i++) {
         g_string_append(media->html, "<figure");
         add_algorithms(media->html, stored->group, outcome ? outcome->id : NULL, NULL);
@@ -169,10 +173,10 @@ static bool add_sound(rbl_media *media, const rbl_case_snapshots *stored,
     return true;
 }
 
-static bool add_sounds(rbl_media *media, const rbl_results *results, const rbl_report_case *entry,
+static bool add_sounds(rbl_media *media, const rbl_report *report, const rbl_report_case *entry,
                        GError **error) {
     g_auto(rbl_case_snapshots) stored = {0};
-    bool ok = rbl_case_snapshots_load(&stored, results->store, entry->group, error) &&
+    bool ok = rbl_case_snapshots_load(&stored, report->results->store, entry->group, error) &&
               add_sound(media, &stored, NULL, error);
     for (guint i = 0; ok && i < stored.outcomes->len; i++) {
         ok = add_sound(media, &stored, rbl_outcome_at(&stored, i), error);
@@ -182,12 +186,13 @@ static bool add_sounds(rbl_media *media, const rbl_results *results, const rbl_r
 
 // 3D scenes ---------------------------------------------------------------------------------------
 
-static bool add_scenes(rbl_media *media, const rbl_results *results, const rbl_report_case *entry,
+static bool add_scenes(rbl_media *media, const rbl_report *report, const rbl_report_case *entry,
                        GError **error) {
-    g_autoptr(GArray) scenes = rbl_viewer_scenes(results, entry->group, error);
+    g_autoptr(GArray) scenes = rbl_viewer_scenes(report->results, entry->group, error);
     for (guint i = 0; scenes && i < scenes->len; i++) {
         const rbl_viewer_scene *scene = &g_array_index(scenes, rbl_viewer_scene, i);
-        rbl_page_printf(media->html, "<span class=\"scene\" data-heading=\"%s\"", scene->heading);
+        g_autofree char *heading = rbl_text_in_words(entry->group, scene->heading);
+        rbl_page_printf(media->html, "<span class=\"scene\" data-heading=\"%s\"", heading);
         add_algorithms(media->html, entry->group, NULL, scene->algorithms);
         g_string_append(media->html, " data-bundle=\"");
         rbl_media_attach(media, entry->group->title, "scene", NULL, scene->glb);
@@ -225,13 +230,13 @@ bool rbl_case_has_media(const rbl_results *results, const rbl_group *group, rbl_
     return problem && family->has_picture(problem, NULL);
 }
 
-bool rbl_media_add_outcomes(rbl_media *media, const rbl_results *results,
+bool rbl_media_add_outcomes(rbl_media *media, const rbl_report *report,
                             const rbl_report_case *entry, rbl_media_kind kind, GError **error) {
-    static bool (*const ADDERS[RBL_MEDIA_KINDS])(rbl_media *, const rbl_results *,
+    static bool (*const ADDERS[RBL_MEDIA_KINDS])(rbl_media *, const rbl_report *,
                                                  const rbl_report_case *,
                                                  GError **) = {[RBL_MEDIA_PICTURES] = add_pictures,
                                                                [RBL_MEDIA_FILMS] = add_films,
                                                                [RBL_MEDIA_SOUND] = add_sounds,
                                                                [RBL_MEDIA_SCENES] = add_scenes};
-    return ADDERS[kind](media, results, entry, error);
+    return ADDERS[kind](media, report, entry, error);
 }

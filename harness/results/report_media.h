@@ -33,7 +33,7 @@ bool rbl_case_has_media(const rbl_results *results, const rbl_group *group, rbl_
                         GError **error);
 
 // Adds a case's media of any kind but charts. It may be called from several threads.
-bool rbl_media_add_outcomes(rbl_media *media, const rbl_results *results,
+bool rbl_media_add_outcomes(rbl_media *media, const rbl_report *report,
                             const rbl_report_case *entry, rbl_media_kind kind, GError **error);
 
 // In report_chart.c -------------------------------------------------------------------------------

@@ -1,5 +1,8 @@
 #include "harness/results/report_views.h"
 
+#include "harness/results/findings.h"
+#include "harness/results/labels.h"
+
 char *rbl_as_sentence(const char *text) {
     char *sentence = g_strconcat(text, *text && !g_str_has_suffix(text, ".") ? "." : "", NULL);
     sentence[0] = g_ascii_toupper(sentence[0]);
@@ -16,6 +19,19 @@ void rbl_add_sheet(GString *page, const rbl_sheet *sheet, const rbl_page_row *ro
     if (sheet->method) {
         rbl_page_printf(page, "<p class=\"notes\">%s</p>\n", sheet->method);
     }
+}
+
+void rbl_put_in_words(GPtrArray *texts, const rbl_group *group) {
+    for (guint i = 0; i < texts->len; i++) {
+        g_autofree char *typed = texts->pdata[i];
+        texts->pdata[i] = rbl_text_in_words(group, typed);
+    }
+}
+
+void rbl_add_findings(GString *page, const rbl_group *group) {
+    g_autoptr(GPtrArray) findings = rbl_group_findings(group);
+    rbl_put_in_words(findings, group);
+    rbl_page_add_list(page, "findings", findings);
 }
 
 rbl_page_row *rbl_rows_of_contest(const rbl_contest *contest) {

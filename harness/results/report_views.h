@@ -30,6 +30,11 @@ void rbl_add_provenance_view(GString *page, const rbl_report *report);
 // Adds a sheet's caption, its table and its notes. `rows` is as in rbl_page_add_table.
 void rbl_add_sheet(GString *page, const rbl_sheet *sheet, const rbl_page_row *rows);
 
+// Applies rbl_text_in_words to each string of a list.
+void rbl_put_in_words(GPtrArray *texts, const rbl_group *group);
+
+void rbl_add_findings(GString *page, const rbl_group *group);
+
 // Returns an element for each of the contest's entrants, which the caller frees.
 rbl_page_row *rbl_rows_of_contest(const rbl_contest *contest);
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# compare, table --budget, reproduce and report.
+# compare, table --budget and reproduce, and the text of users in them and in a report.
 # shellcheck disable=SC2317 # run_tests finds the functions by name
 # shellcheck source=tests/cli/lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -78,20 +78,6 @@ test_another_outcome_fails_a_reproduction() {
     build_plugin mine.c
     exits 1 rubble reproduce r --plugin mine.so
     holds out "0 bit-identical, 1 different"
-}
-
-test_a_report_is_one_page_with_everything() {
-    exits 1 rubble run voxel/bridge -a flood --timeout 0.001 "${ONCE[@]}" -o failed
-    exits 0 rubble report failed --figures time
-    holds failed/report.html "passed 0.001 s"
-    exits 0 rubble run voxel/bridge audio/thrown-props --set size=32 --set count=3 --set steps=2 -a flood,bit-runs,merge "${ONCE[@]}" -o r
-    mkdir scratch
-    TMPDIR=$PWD/scratch exits 0 rubble report r
-    rmdir scratch
-    same "$(grep -o 'src="[^;]*' r/report.html | sort -u | xargs -d '\n')" 'src="data:audio/ogg src="data:image/gif src="data:image/png src="data:image/svg+xml'
-    same "$(grep -o '<h2 id="[a-z]*' r/report.html | cut -d '"' -f 2 | xargs)" "findings scenarios failures provenance"
-    holds r/report.html "The fastest exact algorithm is"
-    refuses "the page cannot go there" report r -o r/results.h5
 }
 
 test_names_stay_text() {

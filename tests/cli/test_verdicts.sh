@@ -125,13 +125,13 @@ test_neither_the_reference_nor_a_calibration_is_praised() {
         '[true,0,"it was fitted to this very problem"]'
     exits 0 rubble report r --figures threads -o report.html
     holds report.html "is fem, the reference"
-    lacks report.html "with crush_error"
+    lacks report.html ", with crush"
     lacks report.html "most accurate"
 
     # With other settings it is a method like any other, and has an error to show.
     exits 0 rubble run crumple/wall -a fem --set fem.refine=0.5 --set steps=10 --set film.frames=0 "${ONCE[@]}" -o coarse
     exits 0 rubble report coarse --figures threads -o report.html
-    holds report.html "is fem refine=0.5, with crush_error"
+    holds report.html "is fem (refine 0.5), with crush"
 }
 
 test_compare_calls_a_plugin_that_stopped_working_broken() {
