@@ -60,7 +60,11 @@ static rbl_capture_result draw(const capture *self, const rbl_moment *moment, ui
     }
     rbl_animation_add_caption(self->animation, step, label, scene);
     self->animation->closed = scene->closed;
-    return self->drawn->len > self->most_faces ? RBL_CAPTURE_TOO_LARGE : RBL_CAPTURED;
+
+    // The usual picture says nothing only if the outcome was too large to store.
+    const bool is_unstored = scene->says_nothing && !moment->subject;
+    return is_unstored || self->drawn->len > self->most_faces ? RBL_CAPTURE_TOO_LARGE
+                                                              : RBL_CAPTURED;
 }
 
 // Separate moments --------------------------------------------------------------------------------

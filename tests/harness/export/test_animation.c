@@ -28,10 +28,12 @@ static void draw_cube(rbl_scene *scene, double x, uint32_t colour) {
 }
 
 // A row of three cubes, of which the last turns red in step 1 and is gone in step 2. The outcome
-// may ask for them in the reverse order, or for a shift along x.
+// may ask for them in the reverse order, or for a shift along x. A negative one stands for an
+// outcome that was not stored.
 static bool draw_row(const rbl_moment *moment, rbl_scene *scene) {
     const bool reversed = rbl_record_number(moment->outcome, "reversed") != 0;
     scene->closed = true;
+    scene->says_nothing = rbl_record_number(moment->outcome, "shift") < 0;
     for (uint32_t i = 0; i < 3; i++) {
         const uint32_t x = reversed ? 2 - i : i;
         if (x < 2 || moment->end < 2) {
@@ -77,6 +79,8 @@ static void test_a_capture_keeps_each_face_once_with_its_colours(void **state) {
     }
     g_autoptr(rbl_animation) limited = rbl_animation_new();
     assert_int_equal(capture_row(limited, false, 0, 17), RBL_CAPTURE_TOO_LARGE);
+    g_autoptr(rbl_animation) unstored = rbl_animation_new();
+    assert_int_equal(capture_row(unstored, false, -1, 18), RBL_CAPTURE_TOO_LARGE);
 }
 
 static rbl_packed_scene pack_row(bool reversed, double shift) {
