@@ -7,6 +7,7 @@
 enum {
     TALLEST_FLOAT = 510, // the text of a standard article is 550 points tall
     TALLEST_NOTES = 170, // any that are taller follow the float as paragraphs
+    FEWEST_ROWS = 3,     // that are left for a further float
     LINE_HEIGHT = 10,
     CAPTION_LINE_HEIGHT = 14,
     FRAME_HEIGHT = 36,        // of the rules, and the space round the caption
@@ -215,7 +216,9 @@ static guint end_of_page(const table *self, const rbl_latex_block *block, guint 
         }
         height += row_height(self, block, row, begin);
         if (height > TALLEST_FLOAT && row > begin) {
-            return 2 * (group - begin) > row - begin ? group : row;
+            const guint end = 2 * (group - begin) > row - begin ? group : row;
+            const guint count = rbl_sheet_row_count(self->sheet);
+            return end > begin + 2 * FEWEST_ROWS ? MIN(end, count - FEWEST_ROWS) : end;
         }
     }
     return rbl_sheet_row_count(self->sheet);
@@ -229,7 +232,7 @@ static void write_caption(const table *self) {
         rbl_latex_write_text(self->caption, self->out);
         fprintf(self->out, "}\n\\label{%s}\n", self->label);
     } else {
-        fprintf(self->out, "Table~\\ref{%s}, continued.}\n\\label{%s:%u}\n", self->label,
+        fprintf(self->out, "Continuation of Table~\\ref{%s}.}\n\\label{%s:%u}\n", self->label,
                 self->label, self->floats + 1);
     }
 }

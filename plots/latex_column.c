@@ -59,7 +59,10 @@ static number_style choose_style(const rbl_sheet *sheet, guint index) {
 // Writes an exponent as in 1.2e-9, since a superscript would be too small to print.
 static char *format_number(double number, number_style style) {
     const double size = fabs(number);
-    const bool by_digits = style.decimals == BY_SIGNIFICANT_DIGITS && size > 0;
+
+    // The end of an interval may be far smaller than its column's values, and must not read as 0.
+    const bool by_digits = size > 0 && (style.decimals == BY_SIGNIFICANT_DIGITS ||
+                                        size <= 0.5 * pow(10, -style.decimals));
     const bool has_exponent = size >= MOST_PLAIN || (by_digits && size < LEAST_PLAIN);
     char format[16] = "%.1e";
     if (!has_exponent) {

@@ -32,7 +32,7 @@ static const setting SETTINGS[] = {
 };
 
 enum {
-    UNWRAPPED_SETTING = 2, // an optional column is worth no tighter one than this
+    AIRY_SETTING = 1, // an optional column is worth no tighter one than this
     TIGHTEST_SETTING = G_N_ELEMENTS(SETTINGS) - 1,
     NO_SETTING,
 };
@@ -107,11 +107,14 @@ static void add_block(rbl_latex_layout *layout, const GArray *columns, const boo
     layout->fits = layout->fits && found != NO_SETTING;
 }
 
+// The earlier ones matter more, so none is shown after one that has no room.
 static void show_optional_columns(const GArray *columns, bool *shown, double room) {
-    for (guint i = 0; i < columns->len; i++) {
+    bool has_room = true;
+    for (guint i = 0; has_room && i < columns->len; i++) {
         if (!shown[i]) {
             shown[i] = true;
-            shown[i] = setting_for(columns, shown, room) <= UNWRAPPED_SETTING;
+            has_room = setting_for(columns, shown, room) <= AIRY_SETTING;
+            shown[i] = has_room;
         }
     }
 }

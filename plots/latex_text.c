@@ -162,9 +162,14 @@ double rbl_latex_text_width(const char *text) {
     return width_between(valid, valid + strlen(valid));
 }
 
-// A slash ends a word only after a name, so that m/s stays whole.
+// A slash ends a word only after a name, so that m/s stays whole. So does a short aside in
+// brackets.
 static const char *end_of_word(const char *start) {
+    enum { LONGEST_ASIDE = 16 };
     const char *end = start + strspn(start, " ");
+    if (*end == '(' && strcspn(end, ")") <= LONGEST_ASIDE) {
+        end += strcspn(end, ")");
+    }
     while (*end && *end != ' ' && !(end > start + 4 && end[-1] == '/')) {
         end++;
     }

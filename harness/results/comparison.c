@@ -8,6 +8,19 @@
 // For people, a metric needs no columns for the interval and the test that it cannot have.
 static bool shows_tests(rbl_comparing how) { return !how.is_metric || !how.for_people; }
 
+static char *describe_method(rbl_comparing how) {
+    if (!how.is_metric) {
+        return g_strdup_printf(
+            "Intervals are at least 95%%, where the repeats allow one. A verdict is a rank test "
+            "for a change of over %g%%, at 5%% after Holm's correction.",
+            100 * how.noise);
+    }
+    g_autofree char *allowance =
+        g_strdup_printf("A change of up to %g%% does not count.", 100 * how.noise);
+    return g_strjoin(" ", "A metric has one value for each trial, so there is no interval or test.",
+                     how.noise > 0 ? allowance : NULL, NULL);
+}
+
 static rbl_dataset *new_table(rbl_comparing how) {
     rbl_sheet *sheet = rbl_sheet_new("B over A", "");
     rbl_pair_add_columns(sheet);
@@ -18,15 +31,7 @@ static rbl_dataset *new_table(rbl_comparing how) {
         rbl_sheet_add_column(sheet, "p_adjusted", (rbl_sheet_column){.optional = true});
     }
     rbl_sheet_add_column(sheet, "verdict", RBL_TEXT_COLUMN);
-    sheet->method =
-        how.is_metric
-            ? g_strdup_printf("A metric has one value for each trial, so there is no test. Values "
-                              "are the same if they differ by at most %g%%.",
-                              100 * how.noise)
-            : g_strdup_printf("Intervals are at least 95%%, where the repeats allow one. A verdict "
-                              "is a rank test for a change of over %g%%, at 5%% after Holm's "
-                              "correction.",
-                              100 * how.noise);
+    sheet->method = describe_method(how);
     rbl_dataset *table = rbl_dataset_new(sheet);
     table->lead = "B against A, for";
     table->kind = "comparison";

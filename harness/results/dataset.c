@@ -12,6 +12,7 @@ rbl_dataset *rbl_dataset_new(rbl_sheet *sheet) {
                              .kind = "",
                              .title_column = "scenario",
                              .sample_noun = "repeat",
+                             .ranking_rule = "it is not shown to be within the tolerances",
                              .notes = rbl_names_new(),
                              .columns = rbl_string_table_new(g_free),
                              .guides = rbl_string_table_new(g_free),
@@ -59,7 +60,8 @@ static GPtrArray *values_of(const rbl_dataset *dataset, const char *name) {
     for (guint row = 0; row < dataset->subjects->len; row++) {
         g_auto(rbl_datum) datum = rbl_dataset_get(dataset, row, name);
         if (*datum.text) {
-            rbl_names_add_once(values, datum.text);
+            rbl_names_add_once(values,
+                               datum.is_number ? rbl_round_count(datum.number).text : datum.text);
         }
     }
     return values;

@@ -44,6 +44,7 @@ typedef struct {
     const char *title_column; // the column that stands for a subject's title
     const char *count_suffix; // NAME with this counts the cases that NAME rests on; or NULL
     const char *sample_noun;  // what its times are medians over
+    const char *ranking_rule; // why a row is unranked, where no reason of its own is given
     rbl_basis basis;
     const char *about; // a phrase for the caption; or NULL
     GPtrArray *notes;  // for people alone

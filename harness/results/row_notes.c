@@ -32,7 +32,8 @@ const char *rbl_subject_remark(const rbl_subject *subject) {
 static char *reason_in_words(const rbl_subject *subject) {
     g_auto(GStrv) words = g_strsplit(subject->reason, " ", -1);
     for (char **word = words; subject->unranked && *word; word++) {
-        if (strchr(*word, '_')) {
+        if (strchr(*word, '_') || (word[1] && g_ascii_isdigit(*word[1]) && subject->group->rules &&
+                                   rbl_family_metric(subject->group->rules, *word))) {
             g_auto(rbl_label) label = rbl_column_label(subject->group, *word);
             g_free(*word);
             *word = g_steal_pointer(&label.words);
@@ -107,8 +108,8 @@ void rbl_add_row_notes(GPtrArray *notes, const rbl_dataset *dataset, rbl_marking
                                          : "~ approximate: read its error beside its time.");
     }
     if (add_reasons(notes, dataset, true, marking.wording) == 0 && unranked) {
-        rbl_names_printf(notes, "%s: it is not shown to be within the tolerances.",
-                         in_words ? "† Not ranked" : "unranked");
+        rbl_names_printf(notes, "%s: %s.", in_words ? "† Not ranked" : "unranked",
+                         dataset->ranking_rule);
     }
     if (busy) {
         rbl_names_printf(notes, marking.times ? "‡ The machine was busy, so this time is in doubt."

@@ -83,13 +83,16 @@ static remark remark_on(const rbl_summary *summary, const rbl_entrant *entrant) 
     return gravest;
 }
 
-static void add_remarks(GPtrArray *notes, const rbl_summary *summary) {
+static void add_remarks(GPtrArray *notes, const rbl_summary *summary, rbl_wording wording) {
     for (remark kind = FAILED; kind > NO_REMARK; kind--) {
         g_autoptr(GString) names = g_string_new(NULL);
         for (guint i = 0; i < entrant_count(summary); i++) {
             const rbl_entrant *entrant = rbl_contest_entrant(&summary->contest, i);
             if (remark_on(summary, entrant) == kind) {
-                g_string_append_printf(names, "%s%s", names->len > 0 ? ", " : "", entrant->name);
+                g_autofree char *name = wording == RBL_IN_WORDS
+                                            ? rbl_algorithm_in_words(entrant->name)
+                                            : g_strdup(entrant->name);
+                g_string_append_printf(names, "%s%s", names->len > 0 ? ", " : "", name);
             }
         }
         if (names->len > 0) {
@@ -187,7 +190,7 @@ rbl_sheet *rbl_summary_sheet(const rbl_summary *summary) {
         add_row(sheet, summary, rbl_contest_entrant(&summary->contest, i));
         basis = basis_of(rbl_contest_entrant(&summary->contest, i), basis);
     }
-    add_remarks(sheet->notes, summary);
+    add_remarks(sheet->notes, summary, RBL_IN_NAMES);
     rbl_add_caveats(sheet->notes, summary->first, summary->baseline != NULL, &basis);
     g_autofree char *intervals = rbl_basis_describe(&basis, "repeat");
     if (summary->swept_key) {
@@ -253,7 +256,7 @@ static void describe_family(rbl_dataset *dataset, const rbl_summary *summary) {
     g_auto(rbl_label) error = rbl_column_label(summary->first, summary->first->error_metric);
     g_autofree char *caption = caption_of(summary);
     dataset->about = rbl_dataset_printf(dataset, "%s", caption);
-    add_remarks(dataset->notes, summary);
+    add_remarks(dataset->notes, summary, RBL_IN_WORDS);
     if (*error.words) {
         rbl_dataset_set_guide(
             dataset, "worst_error",
@@ -297,6 +300,7 @@ rbl_dataset *rbl_summary_dataset(rbl_summary *const *summaries, guint count, boo
     dataset->kind = "summary";
     dataset->title_column = "family";
     dataset->count_suffix = "_scenarios";
+    dataset->ranking_rule = "a rank needs a pass in every scenario that the best passes";
     bool any_mean = false;
     for (guint i = 0; i < count; i++) {
         add_family(dataset, summaries[i], for_people);

@@ -129,7 +129,8 @@ static rbl_subject subject_of(const rbl_group *group, const rbl_row *row) {
                          .status = timed ? NULL : rbl_verdict_name(row->verdict),
                          .reason = timed ? why_unranked : rbl_record_text(row->record, "reason"),
                          .unranked = unranked,
-                         .approximate = !row->exact && group->gives_verdicts,
+                         .approximate = !row->exact && row->role != RBL_ROLE_REFERENCE &&
+                                        group->gives_verdicts,
                          .busy = row->busy,
                          .unpaired = timed && group->baseline &&
                                      !rbl_row_ratio(group->baseline, row, group->ranked_by).paired,

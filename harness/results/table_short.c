@@ -227,8 +227,8 @@ rbl_sheet *rbl_group_sheet(const rbl_group *group) {
     return sheet;
 }
 
-// A column of a page has room for little more than the time that ranks, its speed-up and the error.
-// The other columns follow in the order in which they are worth their room.
+// A column of a page has room for little more than the time that ranks, its speed-up and the error,
+// or with no error to go by, the headline metrics. The others follow in the order of their worth.
 rbl_sheet *rbl_group_printed_sheet(const rbl_group *group, int32_t threads) {
     g_autoptr(rbl_dataset) dataset = rbl_trials_dataset(
         (rbl_trial_range){.groups = group, .count = 1, .in_rank_order = true, .threads = threads});
@@ -242,13 +242,13 @@ rbl_sheet *rbl_group_printed_sheet(const rbl_group *group, int32_t threads) {
     }
     rbl_choices_add(choices, group->error_metric, RBL_COLUMN_FOLDS);
     rbl_choices_add(choices, rbl_record_text(group->record, "error_beside"), RBL_COLUMN_FOLDS);
+    const char *headline = rbl_record_text(group->record, "headline_metrics");
+    rbl_choices_add(choices, group->tolerances->len == 0 ? headline : "", RBL_COLUMN_FOLDS);
+    const char *overruns = rbl_measure_name(RBL_FRAMES_OVER_BUDGET);
+    rbl_choices_add(choices, group->criteria->budget_ms > 0 ? overruns : "", RBL_COLUMN_REQUIRED);
     rbl_choices_add(choices, "step_max_ms,setup_ms,total_ms", RBL_COLUMN_OPTIONAL);
-    if (is_paced(group) || group->criteria->budget_ms > 0) {
-        rbl_choices_add(choices, rbl_measure_name(RBL_FRAMES_OVER_BUDGET),
-                        is_paced(group) ? RBL_COLUMN_OPTIONAL : RBL_COLUMN_REQUIRED);
-    }
-    rbl_choices_add(choices, rbl_record_text(group->record, "headline_metrics"),
-                    RBL_COLUMN_OPTIONAL | RBL_COLUMN_FOLDS);
+    rbl_choices_add(choices, is_paced(group) ? overruns : "", RBL_COLUMN_OPTIONAL);
+    rbl_choices_add(choices, headline, RBL_COLUMN_OPTIONAL | RBL_COLUMN_FOLDS);
     rbl_choices_add(choices, rbl_measure_name(RBL_PEAK_MB), RBL_COLUMN_OPTIONAL);
     return rbl_present(dataset, choices, RBL_IN_WORDS);
 }
