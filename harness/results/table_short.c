@@ -233,7 +233,8 @@ rbl_sheet *rbl_group_printed_sheet(const rbl_group *group, int32_t threads) {
     g_autoptr(rbl_dataset) dataset = rbl_trials_dataset(
         (rbl_trial_range){.groups = group, .count = 1, .in_rank_order = true, .threads = threads});
     g_autoptr(GArray) choices = rbl_choices_new();
-    rbl_choices_add(choices, group->gives_verdicts ? "rank" : "", RBL_COLUMN_OPTIONAL);
+    const bool has_ranks = group->gives_verdicts && dataset->subjects->len == group->rows->len;
+    rbl_choices_add(choices, has_ranks ? "rank" : "", RBL_COLUMN_OPTIONAL);
     rbl_choices_add(choices, "algorithm", RBL_COLUMN_REQUIRED);
     rbl_choices_add(choices, "threads", RBL_COLUMN_FOLDS);
     rbl_choices_add(choices, rbl_measure_name(group->ranked_by), RBL_COLUMN_REQUIRED);
