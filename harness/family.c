@@ -58,10 +58,27 @@ void rbl_family_describe(const rbl_family *family, rbl_record *record) {
     rbl_record_set_text(record, "charted", family->charted);
 }
 
+// As a user would type it, such as [0,0,1]. NULL unless the node is a list of plain values.
+static char *show_vector(const rbl_yaml *yaml, const yaml_node_t *node) {
+    g_autoptr(GString) text = g_string_new("[");
+    for (const yaml_node_item_t *item = node->data.sequence.items.start;
+         item < node->data.sequence.items.top; item++) {
+        const char *value = rbl_yaml_text(rbl_yaml_node(yaml, *item));
+        if (!value) {
+            return NULL;
+        }
+        g_string_append_printf(text, "%s%s", text->len > 1 ? "," : "", value);
+    }
+    return g_strconcat(text->str, "]", NULL);
+}
+
 char *rbl_stored_setting(const rbl_record *scenario, const char *key) {
     const char *text = rbl_record_text(scenario, "yaml");
     g_autoptr(rbl_yaml) yaml = rbl_yaml_parse_text("stored.yaml", text, NULL);
     const yaml_node_t *node = yaml ? rbl_yaml_find(yaml, key) : NULL;
+    if (node && node->type == YAML_SEQUENCE_NODE) {
+        return show_vector(yaml, node);
+    }
     return node ? g_strdup(rbl_yaml_text(node)) : NULL;
 }
 

@@ -183,6 +183,9 @@ static bool write_named_columns(const request *asked, GError **error) {
     if (!names || !rbl_table_job_open(asked->job, error)) {
         return false;
     }
+    if (!is_tidy(asked->view)) {
+        rbl_dataset_warn_of_empty(dataset, names);
+    }
     if (!rbl_table_is_data(asked->job->format)) {
         write_for_people(asked, dataset, names);
         return true;

@@ -93,7 +93,6 @@ static void add_full_line(rbl_dataset *dataset, const rbl_group *group) {
         subject.threads = best->threads;
         subject.approximate = !best->exact && best->role != RBL_ROLE_REFERENCE;
         subject.busy = best->busy;
-        subject.is_baseline = best == group->baseline;
         rbl_basis_add_row(&dataset->basis, best);
     }
     g_array_append_val(dataset->subjects, subject);
@@ -126,6 +125,9 @@ rbl_dataset *rbl_budget_dataset(const rbl_results *results, double budget_ms) {
     dataset->lead = rbl_dataset_printf(dataset, "%s, for", title);
     dataset->kind = "budget";
     dataset->reach = RBL_VARIABLES_TOO;
+    rbl_dataset_set_guide(
+        dataset, "speedup",
+        (rbl_column_guide){.explanation = "Speed-ups are over each scenario's baseline."});
     for (guint i = 0; i < results->groups->len; i++) {
         add_full_line(dataset, rbl_results_group(results, i));
         if (!rbl_dataset_subject(dataset, i)->row) {

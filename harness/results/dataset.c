@@ -227,6 +227,19 @@ bool rbl_column_is_timed(const char *name) {
     return false;
 }
 
+void rbl_dataset_warn_of_empty(const rbl_dataset *dataset, const GPtrArray *names) {
+    for (guint i = 0; i < names->len; i++) {
+        bool is_known = rbl_dataset_has_column(dataset, names->pdata[i]);
+        for (guint row = 0; !is_known && row < dataset->subjects->len; row++) {
+            g_auto(rbl_datum) datum = rbl_dataset_get(dataset, row, names->pdata[i]);
+            is_known = *datum.text != '\0';
+        }
+        if (!is_known) {
+            rbl_warn("none of the chosen trials has a value for %s", (const char *)names->pdata[i]);
+        }
+    }
+}
+
 void rbl_dataset_warn_of_unranked(const rbl_dataset *dataset, const GPtrArray *names) {
     static const char *const TELLING[] = {"rank", "acceptable", "unranked_because", NULL};
     bool has_times = false;

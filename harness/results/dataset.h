@@ -116,6 +116,9 @@ char *rbl_column_without_bound(const char *name);
 // Whether that column is a time, or is made from times.
 bool rbl_column_is_timed(const char *name);
 
+// Warns of each named key or option that has a value in no row.
+void rbl_dataset_warn_of_empty(const rbl_dataset *dataset, const GPtrArray *names);
+
 // Warns if the named columns have times of unranked trials, and nothing that says so.
 void rbl_dataset_warn_of_unranked(const rbl_dataset *dataset, const GPtrArray *names);
 

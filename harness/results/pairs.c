@@ -152,6 +152,12 @@ static rbl_sheet *printed_sheet(rbl_dataset *dataset) {
 
 void rbl_pairs_write(rbl_dataset *dataset, const rbl_results *const sides[2],
                      rbl_table_format format, const rbl_latex_options *options, FILE *out) {
+    if (dataset->subjects->len == 0 && (format == RBL_TABLE_TEXT || format == RBL_TABLE_MARKDOWN)) {
+        for (guint i = 0; i < dataset->sheet->notes->len; i++) {
+            rbl_markup_write_note(dataset->sheet->notes->pdata[i], rbl_markup_of(format), out);
+        }
+        return;
+    }
     if (format != RBL_TABLE_LATEX) {
         rbl_table_write_sheet(dataset->sheet, format, out);
         return;

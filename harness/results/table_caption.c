@@ -10,9 +10,11 @@ static char *topic_of(const rbl_table_plan *self) {
     for (guint row = 0; row < rbl_table_plan_rows(self); row++) {
         rbl_names_add_once(families, rbl_dataset_subject(self->dataset, row)->group->family);
     }
-    return families->len == 0 || families->len > MOST_NAMED
-               ? g_strdup_printf("%u families", families->len)
-               : rbl_names_join(families, ", ");
+    if (families->len == 0) {
+        return g_strdup("no trial");
+    }
+    return families->len > MOST_NAMED ? g_strdup_printf("%u families", families->len)
+                                      : rbl_names_join(families, ", ");
 }
 
 static char *caption_of(const rbl_table_plan *self) {

@@ -47,6 +47,12 @@ test_data_has_exactly_the_chosen_columns() {
     refuses "--columns: this table has no column or key 'misssed_voxels'; did you mean 'missed_voxels'" table r --columns misssed_voxels
     refuses "speedup is named twice" table r --columns speedup,speedup
     refuses "a name is missing" table r --columns speedup,,rank
+
+    # A key has its value even where it was not overridden.
+    exits 0 rubble run voronoi/impact -a clip --set sites.count=5 -r 1 "${QUICKLY[@]}" -o box
+    exits 0 rubble table box --columns solid.box,sites.spread,impact -f json
+    same "$(jq -c '.[0] | map(.)' out)" '["[0,0,0,1,1,1]",0.05,null]'
+    holds err "none of the chosen trials has a value for impact"
 }
 
 test_people_get_one_table_that_marks_the_unranked() {
@@ -158,7 +164,13 @@ test_latex_fits_a_two_column_article() {
     exits 0 rubble table "$DATA/format-1-families.h5" -o families.tex
     exits 0 rubble table "$DATA/format-1-families.h5" --summary -o summary.tex
     exits 0 rubble compare r r -o comparison.tex
-    set_in_two_columns bridge.tex wide.tex usual.tex budget.tex families.tex summary.tex comparison.tex
+
+    printf 'family: voxel\nname: %s\ngenerator: bridge\nsize: 32\n' "'${HOSTILE//\'/\'\'} $(printf 'W%.0s' {1..20})'" >odd.yaml
+    exits 0 rubble run odd.yaml voxel/bridge --set size=32 -a flood,bit-runs -r 1 "${QUICKLY[@]}" -o odd
+    exits 0 rubble table odd -o odd-each.tex
+    exits 0 rubble table odd --columns step_ms -o odd-above.tex
+    exits 0 rubble table odd --columns scenario,step_ms -o odd-beside.tex
+    set_in_two_columns ./*.tex
 }
 
 test_compare_judges_a_metric_by_its_values() {
