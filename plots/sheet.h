@@ -61,7 +61,7 @@ static inline rbl_sheet_column rbl_sheet_column_at(const rbl_sheet *sheet, guint
 
 // The rows below the headings.
 static inline guint rbl_sheet_row_count(const rbl_sheet *sheet) {
-    return sheet->cells->len / sheet->columns->len - 1;
+    return sheet->columns->len > 0 ? sheet->cells->len / sheet->columns->len - 1 : 0;
 }
 
 static inline const char *rbl_sheet_heading(const rbl_sheet *sheet, guint column) {

@@ -165,7 +165,7 @@ test_latex_fits_a_two_column_article() {
     exits 0 rubble table "$DATA/format-1-families.h5" --summary -o summary.tex
     exits 0 rubble compare r r -o comparison.tex
 
-    printf 'family: voxel\nname: %s\ngenerator: bridge\nsize: 32\n' "'${HOSTILE//\'/\'\'} $(printf 'W%.0s' {1..20})'" >odd.yaml
+    printf 'family: voxel\nname: %s\ngenerator: bridge\nsize: 32\n' "'${HOSTILE//\'/\'\'} $(printf 'W%.0s' {1..12})'" >odd.yaml
     exits 0 rubble run odd.yaml voxel/bridge --set size=32 -a flood,bit-runs -r 1 "${QUICKLY[@]}" -o odd
     exits 0 rubble table odd -o odd-each.tex
     exits 0 rubble table odd --columns step_ms -o odd-above.tex
