@@ -76,7 +76,7 @@ int main(int argc, char **argv) {
         rbl_charts_draw(results,
                         &(rbl_chart_request){.kinds = RBL_FIGURE_GROWTH | RBL_FIGURE_ERROR},
                         RBL_PDF, output, &error) &&
-        rbl_outcomes_render(results, RBL_PDF, RBL_DEFAULT_VIEW, output, &error) &&
+        rbl_outcomes_render(results, RBL_RENDER_AS(RBL_PDF), output, &error) &&
         write_results(results, output, &error)) {
         return 0;
     }

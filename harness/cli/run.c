@@ -52,9 +52,9 @@ static bool draw_figures(const rbl_results *results, const rbl_plan *plan, GErro
     const rbl_chart_request charts = {.kinds = plan->figures, .scope = output->scope};
     const bool drawn = rbl_charts_draw(results, &charts, RBL_PNG, output, error) &&
                        (!(plan->figures & RBL_FIGURE_PICTURES) ||
-                        rbl_outcomes_render(results, RBL_PNG, RBL_DEFAULT_VIEW, output, error)) &&
+                        rbl_outcomes_render(results, RBL_RENDER_AS(RBL_PNG), output, error)) &&
                        (!(plan->figures & RBL_FIGURE_FILMS) ||
-                        rbl_outcomes_render(results, RBL_GIF, RBL_DEFAULT_VIEW, output, error));
+                        rbl_outcomes_render(results, RBL_RENDER_AS(RBL_GIF), output, error));
     if (drawn) {
         announce_figures(output, results);
     }

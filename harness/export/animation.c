@@ -64,12 +64,15 @@ uint32_t rbl_animation_surface(rbl_animation *animation, const char *name, uint3
             return i;
         }
     }
-    const rbl_surface added = {.name = name, .colour = colour};
+    const rbl_surface added = {.name = name, .colour = rbl_paint_colour(colour, false)};
     return g_array_append_val(animation->surfaces, added)->len - 1;
 }
 
 uint32_t rbl_animation_repaint(rbl_animation *animation, uint32_t paint, uint32_t step,
                                uint32_t colour) {
+    if (colour != RBL_UNSEEN) {
+        colour = rbl_paint_colour(colour, false);
+    }
     if (g_array_index(animation->paints, rbl_paint, paint).colour == colour) {
         return paint;
     }

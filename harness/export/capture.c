@@ -9,11 +9,8 @@
 enum { MAX_FRAMES = 40, MAX_EVEN_FRAMES = 20, PERCENT = 100 };
 static const double SECONDS_PER_FRAME = 0.4, SECONDS_TO_MOVE = 2;
 
-// Families choose the width of seams and cracks for a picture of this size.
-enum { PIXELS = 1000 };
-
 rbl_scene *rbl_capture_scene_new(GArray *faces) {
-    rbl_scene *scene = rbl_scene_new(RBL_DEFAULT_VIEW, PIXELS);
+    rbl_scene *scene = rbl_scene_new_survey(RBL_DEFAULT_VIEW);
     scene->captured = faces;
     return scene;
 }

@@ -66,8 +66,13 @@ bool rbl_crumple_has_snapshot(const rbl_record *problem, const char *subject);
 
 bool rbl_crumple_draw(const rbl_moment *moment, rbl_scene *scene);
 
-// Draws all but the bodies, with the legend and the caption. `stumps` cuts tall obstacles down.
-void rbl_crumple_draw_setting(rbl_scene *scene, const rbl_crumple_snapshot *snapshot, bool stumps);
+// In strip_timeline.c.
+bool rbl_crumple_strip_timeline(const rbl_moment *moment, rbl_outcome_timeline *timeline);
+
+// Draws all but the bodies, with the legend and the caption, and returns the box that holds it.
+// `stumps` cuts tall obstacles down.
+rbl_box rbl_crumple_draw_setting(rbl_scene *scene, const rbl_crumple_snapshot *snapshot,
+                                 bool stumps);
 
 uint32_t rbl_crumple_colour(const rbl_crumple_snapshot *snapshot, uint32_t triangle);
 uint32_t rbl_crumple_unstrained_colour(rbl_crumple_label label);

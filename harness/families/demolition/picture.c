@@ -2,9 +2,12 @@
 
 #include "harness/families/demolition/draw_list.h"
 
-static const rbl_legend_entry PARTICLES =
-    RBL_LEGEND("particles", [RBL_PARTICLE_DUST] = 0xcdbfa8, [RBL_PARTICLE_SPARK] = 0xf0e442,
-               [RBL_PARTICLE_GRIT] = 0x4a4540);
+static const rbl_legend_entry PARTICLES = RBL_LEGEND_AS(
+    RBL_SYMBOL_DOT, "particles", [RBL_PARTICLE_DUST] = RBL_PAINT(0xb3a48a, 45, RBL_SOLID),
+    [RBL_PARTICLE_SPARK] = RBL_PAINT(0xf0e442, 45, RBL_SOLID),
+    [RBL_PARTICLE_GRIT] = RBL_PAINT(0x4a4540, 30, RBL_SOLID));
+
+static const double SURROUNDINGS = 0.08; // of the size of what falls in a city
 
 // Each particle is a small cube, at or above the ground. Those of dust are larger.
 static void add_particles(const rbl_draw_list *list) {
@@ -22,20 +25,52 @@ static void add_particles(const rbl_draw_list *list) {
     }
 }
 
+// A city's subject is what falls in it. This gives a survey the place where the loose bodies of the
+// last keyframe first stood, with some of its surroundings.
+static void survey_fallen_buildings(rbl_scene *scene, const rbl_demolition_snapshot *snapshot) {
+    const rbl_stored_range instances = snapshot->keyframes[snapshot->keyframe_count - 1].instances;
+    rbl_box fallen = RBL_EMPTY_BOX;
+    for (uint32_t i = instances.first; i < instances.first + instances.count; i++) {
+        const rbl_stored_range body = snapshot->bodies[snapshot->instances[i].body];
+        const bool is_loose = snapshot->instances[i].state != RBL_INSTANCE_STANDING;
+        for (uint32_t k = 0; is_loose && k < body.count; k++) {
+            const rbl_stored_box box = snapshot->piece_boxes[snapshot->members[body.first + k]];
+            fallen = rbl_box_union(fallen, rbl_box_of_stored(box));
+        }
+    }
+    if (fallen.low.x <= fallen.high.x) {
+        const rbl_vec3 half = rbl_vec3_scale(rbl_box_size(fallen), 0.5);
+        const double margin = SURROUNDINGS * rbl_box_diagonal(fallen);
+        const rbl_vec3 half_axes[] = {
+            {half.x + margin, 0, 0}, {0, half.y + margin, 0}, {0, 0, half.z}};
+        scene->role = RBL_FACE_OF_SUBJECT;
+        rbl_draw_box(scene, rbl_box_centre(fallen), half_axes, 0);
+    }
+}
+
 bool rbl_demolition_draw(const rbl_moment *moment, rbl_scene *scene) {
     g_auto(rbl_draw_list) list = {0};
     if (!rbl_draw_list_build(&list, moment, scene->legend, scene->note)) {
         return false;
     }
+    list.role = RBL_FACE_OF_SCENERY;
     add_particles(&list);
     scene->closed = true;
+    scene->in_metres = true;
     rbl_draw_ground(scene, list.view);
     for (guint i = 0; i < list.polygons->len; i++) {
         const rbl_draw_polygon *polygon = &g_array_index(list.polygons, rbl_draw_polygon, i);
+        scene->role = polygon->role;
         rbl_scene_add_face(scene, polygon->corners, polygon->count, polygon->colour);
     }
-    g_array_append_val(scene->legend, PARTICLES);
-    const rbl_vec3 size = rbl_box_size(list.view);
-    g_string_printf(scene->caption, "The ground shown is %.0f × %.0f m.", size.x, size.y);
+    if (list.standing_role == RBL_FACE_OF_SCENERY && rbl_scene_is_survey(scene)) {
+        survey_fallen_buildings(scene, &list.snapshot);
+    }
+    if (moment->in_strip) {
+        g_string_assign(scene->caption, "The numbers count bodies.");
+    }
+    if (list.keyframe->particles.count > 0) {
+        g_array_append_val(scene->legend, PARTICLES);
+    }
     return true;
 }

@@ -3,11 +3,15 @@
 // Fractions of a chunk's size: the seam that shows its outline, and half the width of a crack.
 static const double SEAM = 0.02, CRACK = 0.09;
 
+// A captured scene has no pixels, and gets the seams and cracks of a picture of middling size.
+static double pixels_per_metre(const rbl_scene *scene, const rbl_stress_snapshot *snapshot) {
+    return scene->captured ? 1000 / rbl_box_diagonal(snapshot->bounds) : scene->camera.scale;
+}
+
 void rbl_stress_draw_chunks(rbl_scene *scene, const rbl_stress_snapshot *snapshot,
                             const uint32_t *colours) {
     const rbl_mesh *shapes = &snapshot->shapes;
     scene->closed = true;
-    rbl_scene_frame(scene, snapshot->bounds.low, snapshot->bounds.high);
     for (uint32_t f = 0; f < shapes->face_count; f++) {
         const int32_t chunk = shapes->faces[f].across;
         const rbl_face_style style = {
@@ -22,7 +26,7 @@ void rbl_stress_draw_chunks(rbl_scene *scene, const rbl_stress_snapshot *snapsho
     for (size_t i = 0; shapes->face_count == 0 && i < snapshot->chunk_count; i++) {
         const rbl_vec3 size = rbl_box_size(snapshot->chunks[i].box);
         const double wanted = SEAM * fmin(size.x, fmin(size.y, size.z));
-        const double seam = wanted * scene->camera.scale > 0.6 ? wanted : 0;
+        const double seam = wanted * pixels_per_metre(scene, snapshot) > 0.6 ? wanted : 0;
         const rbl_vec3 half_axes[] = {
             {size.x / 2 - seam, 0, 0}, {0, size.y / 2 - seam, 0}, {0, 0, size.z / 2 - seam}};
         if (colours[i] != RBL_HIDDEN) {
@@ -74,7 +78,8 @@ void rbl_stress_draw_crack(rbl_scene *scene, const rbl_stress_snapshot *snapshot
     // The width follows the smaller chunk, but is at least three pixels.
     const double to_a = rbl_vec3_distance_squared(snapshot->chunks[pair.a].centre, contact->centre);
     const double to_b = rbl_vec3_distance_squared(snapshot->chunks[pair.b].centre, contact->centre);
-    const double half_width = fmax(CRACK * sqrt(fmin(to_a, to_b)), 1.5 / scene->camera.scale);
+    const double half_width =
+        fmax(CRACK * sqrt(fmin(to_a, to_b)), 1.5 / pixels_per_metre(scene, snapshot));
     if (shapes->face_count == 0) {
         const rbl_vec3 bitangent = rbl_vec3_cross(contact->normal, contact->tangent);
         const rbl_vec3 half_axes[] = {
