@@ -12,6 +12,7 @@ rbl_dataset *rbl_dataset_new(rbl_sheet *sheet) {
                              .kind = "",
                              .title_column = "scenario",
                              .sample_noun = "repeat",
+                             .ranking_rule = "it is not shown to be within the tolerances",
                              .notes = rbl_names_new(),
                              .columns = rbl_string_table_new(g_free),
                              .guides = rbl_string_table_new(g_free),
@@ -59,7 +60,8 @@ static GPtrArray *values_of(const rbl_dataset *dataset, const char *name) {
     for (guint row = 0; row < dataset->subjects->len; row++) {
         g_auto(rbl_datum) datum = rbl_dataset_get(dataset, row, name);
         if (*datum.text) {
-            rbl_names_add_once(values, datum.text);
+            rbl_names_add_once(values,
+                               datum.is_number ? rbl_round_count(datum.number).text : datum.text);
         }
     }
     return values;
@@ -223,6 +225,19 @@ bool rbl_column_is_timed(const char *name) {
         }
     }
     return false;
+}
+
+void rbl_dataset_warn_of_empty(const rbl_dataset *dataset, const GPtrArray *names) {
+    for (guint i = 0; i < names->len; i++) {
+        bool is_known = rbl_dataset_has_column(dataset, names->pdata[i]);
+        for (guint row = 0; !is_known && row < dataset->subjects->len; row++) {
+            g_auto(rbl_datum) datum = rbl_dataset_get(dataset, row, names->pdata[i]);
+            is_known = *datum.text != '\0';
+        }
+        if (!is_known) {
+            rbl_warn("none of the chosen trials has a value for %s", (const char *)names->pdata[i]);
+        }
+    }
 }
 
 void rbl_dataset_warn_of_unranked(const rbl_dataset *dataset, const GPtrArray *names) {

@@ -44,6 +44,7 @@ typedef struct {
     const char *title_column; // the column that stands for a subject's title
     const char *count_suffix; // NAME with this counts the cases that NAME rests on; or NULL
     const char *sample_noun;  // what its times are medians over
+    const char *ranking_rule; // why a row is unranked, where no reason of its own is given
     rbl_basis basis;
     const char *about; // a phrase for the caption; or NULL
     GPtrArray *notes;  // for people alone
@@ -114,6 +115,9 @@ char *rbl_column_without_bound(const char *name);
 
 // Whether that column is a time, or is made from times.
 bool rbl_column_is_timed(const char *name);
+
+// Warns of each named key or option that has a value in no row.
+void rbl_dataset_warn_of_empty(const rbl_dataset *dataset, const GPtrArray *names);
 
 // Warns if the named columns have times of unranked trials, and nothing that says so.
 void rbl_dataset_warn_of_unranked(const rbl_dataset *dataset, const GPtrArray *names);
