@@ -17,6 +17,11 @@ void rbl_gnuplot_append_text(GString *script, const char *text) {
         } else {
             g_string_append_c(script, *at);
         }
+
+        // gnuplot copies these into an SVG unescaped, so an invisible word joiner breaks them up.
+        if (g_str_has_prefix(at, "&#x") || g_str_has_prefix(at, "]]>")) {
+            g_string_append(script, "\u2060");
+        }
     }
     g_string_append_c(script, '"');
 }

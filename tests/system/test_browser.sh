@@ -8,8 +8,8 @@ PLAYWRIGHT=playwright-core@1.64.1
 MODULES=$BUILD/playwright
 ONCE=(-r 2 -t 1 --no-figures -o r)
 
-# gnuplot would pass the last word into an SVG as markup.
-export ODD_NAME="$HOSTILE &#xZ"
+# gnuplot would pass the last two words into an SVG as markup.
+export ODD_NAME="$HOSTILE &#xZ ]]>"
 CHROMIUM=$(command -v "${CHROMIUM:-chromium}") || fail "Chromium is not installed"
 export CHROMIUM
 
