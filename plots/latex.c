@@ -36,6 +36,11 @@ static const rbl_latex_place *place_at(const rbl_latex_block *block, guint index
     return &g_array_index(block->places, rbl_latex_place, index);
 }
 
+// Whether the column takes two of the tabular's: one for its numbers, and one for their asides.
+static bool is_double(const rbl_latex_block *block, guint index) {
+    return place_at(block, index)->column->has_asides && !block->stacks_asides;
+}
+
 // The width of the text that goes with a block.
 static double text_width(const table *self, const rbl_latex_block *block) {
     return fmin(fmax(block->width, NARROWEST_TEXT), self->layout.room);
@@ -96,7 +101,7 @@ static void write_headings(const rbl_latex_block *block, FILE *out) {
     for (guint i = 0; i < block->places->len; i++) {
         const rbl_latex_place *place = place_at(block, i);
         fputs(i > 0 ? " &\n" : "", out);
-        if (place->column->has_asides) {
+        if (is_double(block, i)) {
             begin_span(block, i, out);
             write_lines(place->column->heading, place->width, 'c', 'b', out);
             fputc('}', out);
@@ -111,28 +116,31 @@ static void write_headings(const rbl_latex_block *block, FILE *out) {
 static void write_cell(const rbl_latex_block *block, guint index, guint row, FILE *out) {
     const rbl_latex_place *place = place_at(block, index);
     const rbl_latex_cell *cell = &place->column->cells[row];
-    if (cell->spans && place->column->has_asides) {
+    if (cell->spans && is_double(block, index)) {
         begin_span(block, index, out);
         rbl_latex_write_text(cell->text, out);
         fputc('}', out);
         return;
     }
+    const bool is_stacked = block->stacks_asides && *cell->aside;
+    fputs(is_stacked ? "\\begin{tabular}[t]{@{}r@{}}" : "", out);
     write_lines(cell->text, place->width, 'l', 't', out);
     if (*cell->padding) {
         fputs("\\phantom{", out);
         rbl_latex_write_text(cell->padding, out);
         fputc('}', out);
     }
-    if (place->column->has_asides) {
-        fputs(" & ", out);
+    if (is_stacked || is_double(block, index)) {
+        fputs(is_stacked ? "\\\\" : " & ", out);
         rbl_latex_write_text(cell->aside, out);
     }
+    fputs(is_stacked ? "\\end{tabular}" : "", out);
 }
 
 static void write_subheading(const table *self, const rbl_latex_block *block, guint row) {
     guint count = 0;
     for (guint i = 0; i < block->places->len; i++) {
-        count += place_at(block, i)->column->has_asides ? 2 : 1;
+        count += is_double(block, i) ? 2 : 1;
     }
     fprintf(self->out, "\\multicolumn{%u}{@{}l@{}}{\\itshape ", count);
     write_lines(rbl_sheet_text(self->sheet, row, 0), text_width(self, block) / ITALIC_SCALE, 'l',
@@ -184,7 +192,9 @@ static double row_height(const table *self, const rbl_latex_block *block, guint 
     guint lines = 1;
     for (guint i = repeated_columns(self, block, row, begin); i < block->places->len; i++) {
         const rbl_latex_place *place = place_at(block, i);
-        lines = MAX(lines, rbl_latex_line_count(place->column->cells[row].text, place->width));
+        const rbl_latex_cell *cell = &place->column->cells[row];
+        const guint aside_lines = block->stacks_asides && *cell->aside ? 1 : 0;
+        lines = MAX(lines, rbl_latex_line_count(cell->text, place->width) + aside_lines);
     }
     if (starts_subheading(self, row, begin)) {
         lines += rbl_latex_line_count(rbl_sheet_text(self->sheet, row, 0),
@@ -247,7 +257,7 @@ static void write_tabular(const table *self, const rbl_latex_block *block, guint
     for (guint i = 0; i < block->places->len; i++) {
         const rbl_latex_column *column = place_at(block, i)->column;
         fputs(column->style.flush_left ? "l" : "r", self->out);
-        fputs(column->has_asides ? "@{\\ }l" : "", self->out);
+        fputs(is_double(block, i) ? "@{\\ }l" : "", self->out);
     }
     fputs("@{}}\n\\hline\\noalign{\\smallskip}\n", self->out);
     write_headings(block, self->out);

@@ -177,6 +177,7 @@ static void measure(rbl_latex_column *column) {
     const double space = column->has_asides ? rbl_latex_text_width(" ") : 0;
     column->body_width = fmax(numbers + space + asides, spanning);
     column->least_body_width = column->body_width;
+    column->stacked_width = fmax(fmax(numbers, asides), spanning);
     if (column->style.flush_left) {
         column->least_body_width =
             fmin(column->body_width, CLAMP(word, LEAST_TEXT_WIDTH, RBL_LATEX_WIDEST_WORD));

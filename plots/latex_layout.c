@@ -20,7 +20,7 @@ typedef struct {
     int font_size;
     guint heading_lines;
     double least_gap;
-    bool wraps_text;
+    bool wraps_text, stacks_asides;
 } setting;
 
 static const setting SETTINGS[] = {
@@ -29,10 +29,12 @@ static const setting SETTINGS[] = {
     {.font_size = 8, .heading_lines = 4, .least_gap = 5},
     {.font_size = 8, .heading_lines = 4, .least_gap = 5, .wraps_text = true},
     {.font_size = 7, .heading_lines = 5, .least_gap = 4, .wraps_text = true},
+    {.font_size = 8, .heading_lines = 4, .least_gap = 5, .wraps_text = true, .stacks_asides = true},
 };
 
 enum {
-    AIRY_SETTING = 1, // an optional column is worth no tighter one than this
+    AIRY_SETTING = 1,    // an optional column is worth no tighter one than this
+    WRAPPED_SETTING = 3, // nor is a further column in a table that is split anyway
     TIGHTEST_SETTING = G_N_ELEMENTS(SETTINGS) - 1,
     NO_SETTING,
 };
@@ -49,6 +51,18 @@ static double heading_width(const rbl_latex_column *column, const setting *set) 
     return width;
 }
 
+static double least_width(const rbl_latex_column *column, const setting *set) {
+    if (set->stacks_asides && column->has_asides) {
+        return column->stacked_width;
+    }
+    return set->wraps_text ? column->least_body_width : column->body_width;
+}
+
+// How much wider a column of text must be for none of it to wrap.
+static double shortfall(const rbl_latex_place *place) {
+    return place->column->style.flush_left ? fmax(place->column->body_width - place->width, 0) : 0;
+}
+
 static const rbl_latex_column *column_at(const GArray *columns, guint index) {
     return &g_array_index(columns, rbl_latex_column, index);
 }
@@ -62,26 +76,26 @@ static rbl_latex_block set_block(const GArray *columns, const bool *shown, const
     for (guint i = 0; i < columns->len; i++) {
         const rbl_latex_column *column = column_at(columns, i);
         if (shown[i]) {
-            const double body = set->wraps_text ? column->least_body_width : column->body_width;
+            const double body = least_width(column, set);
             const rbl_latex_place place = {.column = column,
                                            .width = fmax(body, heading_width(column, set))};
             g_array_append_val(places, place);
             used += place.width;
-            wanted += fmax(column->body_width - place.width, 0);
+            wanted += shortfall(&place);
         }
     }
     const double gaps = MAX(places->len, 2) - 1;
     const double spare = fmax((room - gaps * set->least_gap) / scale_of(set) - used, 0);
     for (guint i = 0; wanted > 0 && i < places->len; i++) {
         rbl_latex_place *place = &g_array_index(places, rbl_latex_place, i);
-        const double extra =
-            fmax(place->column->body_width - place->width, 0) * fmin(spare / wanted, 1);
+        const double extra = shortfall(place) * fmin(spare / wanted, 1);
         place->width += extra;
         used += extra;
     }
     const double gap = CLAMP((room - used * scale_of(set)) / gaps, set->least_gap, WIDEST_GAP);
     return (rbl_latex_block){.places = places,
                              .font_size = set->font_size,
+                             .stacks_asides = set->stacks_asides,
                              .gap = gap,
                              .width = used * scale_of(set) + gaps * gap};
 }
@@ -135,7 +149,7 @@ static void split_into_blocks(rbl_latex_layout *layout, const GArray *columns, b
             continue;
         }
         shown[i] = true;
-        if (!is_empty && setting_for(columns, shown, layout->room) >= TIGHTEST_SETTING) {
+        if (!is_empty && setting_for(columns, shown, layout->room) > WRAPPED_SETTING) {
             shown[i] = false;
             add_block(layout, columns, shown);
             start_block(columns, shown);

@@ -25,6 +25,7 @@ typedef struct {
     bool has_asides;
     double body_width;       // of the widest cell, on one line
     double least_body_width; // with text wrapped
+    double stacked_width;    // with each aside under its number
 } rbl_latex_column;
 
 // It borrows the sheet.
@@ -42,8 +43,9 @@ typedef struct {
 typedef struct {
     GArray *places; // of rbl_latex_place
     int font_size;
-    double gap;   // between columns, on the page
-    double width; // of them all, with the gaps
+    bool stacks_asides; // each stands under its number, and not beside it
+    double gap;         // between columns, on the page
+    double width;       // of them all, with the gaps
 } rbl_latex_block;
 
 typedef struct {

@@ -91,6 +91,29 @@ static void a_table_spans_or_splits_only_if_it_must_and_loses_nothing(void **sta
     }
 }
 
+// A busy machine makes intervals long, and must not push a table out of its column.
+static void long_intervals_go_under_their_numbers(void **state) {
+    (void)state;
+    g_autoptr(rbl_sheet) sheet = sevens(4, 0);
+    rbl_sheet_add_text(sheet, "bounded-box†");
+    rbl_sheet_add_number(sheet, 96);
+    rbl_sheet_add_number(sheet, 0.00961);
+    rbl_sheet_take_value(sheet, g_strdup(""),
+                         (rbl_cell_value){.is_number = true,
+                                          .number = 1.73,
+                                          .has_interval = true,
+                                          .low = 0.41,
+                                          .high = 1840.02,
+                                          .remark = "tie",
+                                          .mark = "‡"});
+    rbl_sheet_add_number(sheet, 115096);
+    rbl_latex_document document = {.width = RBL_LATEX_COLUMN_WIDTH};
+    char *text = latex_of(sheet, &document);
+    assert_int_equal(document.spanning, 0);
+    assert_contains(text, "1.73\\\\(0.41--1840.02) tie");
+    free(text);
+}
+
 static void wrapped_text_fits_and_keeps_its_letters(void **state) {
     (void)state;
     static const char *const PIECES[] = {"é", "W", "i", " ", "/", "-", "×"};
@@ -117,6 +140,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_share_their_precision_and_their_point),
         cmocka_unit_test(a_table_spans_or_splits_only_if_it_must_and_loses_nothing),
+        cmocka_unit_test(long_intervals_go_under_their_numbers),
         cmocka_unit_test(wrapped_text_fits_and_keeps_its_letters),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
