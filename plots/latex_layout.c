@@ -8,6 +8,7 @@ enum {
     GUTTER = 10,         // between the two columns of a page
     WIDEST_COLUMN = 312, // a wider one is the whole text of a page, so there is no second to span
     WIDEST_GAP = 12,
+    MOST_STACKED_ROWS = 12, // a longer table reads better across the page than twice as tall
 };
 
 // Text may be this much wider than it was measured to be, as in a font with wider letters.
@@ -30,6 +31,7 @@ static const setting SETTINGS[] = {
     {.font_size = 8, .heading_lines = 4, .least_gap = 5, .wraps_text = true},
     {.font_size = 7, .heading_lines = 5, .least_gap = 4, .wraps_text = true},
     {.font_size = 8, .heading_lines = 4, .least_gap = 5, .wraps_text = true, .stacks_asides = true},
+    {.font_size = 7, .heading_lines = 5, .least_gap = 4, .wraps_text = true, .stacks_asides = true},
 };
 
 enum {
@@ -51,8 +53,12 @@ static double heading_width(const rbl_latex_column *column, const setting *set) 
     return width;
 }
 
+static bool stacks(const rbl_latex_column *column, const setting *set) {
+    return set->stacks_asides && column->row_count <= MOST_STACKED_ROWS;
+}
+
 static double least_width(const rbl_latex_column *column, const setting *set) {
-    if (set->stacks_asides && column->has_asides) {
+    if (stacks(column, set) && column->has_asides) {
         return column->stacked_width;
     }
     return set->wraps_text ? column->least_body_width : column->body_width;
@@ -95,7 +101,7 @@ static rbl_latex_block set_block(const GArray *columns, const bool *shown, const
     const double gap = CLAMP((room - used * scale_of(set)) / gaps, set->least_gap, WIDEST_GAP);
     return (rbl_latex_block){.places = places,
                              .font_size = set->font_size,
-                             .stacks_asides = set->stacks_asides,
+                             .stacks_asides = stacks(column_at(columns, 0), set),
                              .gap = gap,
                              .width = used * scale_of(set) + gaps * gap};
 }
