@@ -66,7 +66,7 @@ rbl_chart *rbl_stage_chart(const rbl_group *group, const rbl_row *row);
 
 rbl_chart *rbl_error_chart(const rbl_group *group);
 
-// How many different errors its trials have. Those that are negligible count as one.
+// How many different errors its trials have, beyond those that are negligible.
 guint rbl_distinct_errors(const rbl_group *group);
 
 // In overview_charts.c ----------------------------------------------------------------------------

@@ -74,7 +74,7 @@ static void add_stage_charts(GArray *charts, const rbl_group *group) {
 
 static void add_case_charts(GArray *charts, const rbl_group *group,
                             const rbl_chart_request *request) {
-    const bool has_errors = request->insists || rbl_distinct_errors(group) > 1;
+    const bool has_errors = request->insists || rbl_distinct_errors(group) > 0;
     const struct {
         rbl_figures kind;
         bool says_something;
@@ -103,7 +103,7 @@ static void add_case_charts(GArray *charts, const rbl_group *group,
 // Among the highlights, a family has one chart of error: that of the case where errors differ most.
 static void add_chief_error_chart(GArray *charts, const rbl_summary *summary) {
     const rbl_group *chief = NULL;
-    guint most = 2;
+    guint most = 1;
     for (guint i = 0; i < summary->cases->len; i++) {
         const guint distinct = rbl_distinct_errors(summary->cases->pdata[i]);
         if (distinct >= most) {

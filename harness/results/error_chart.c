@@ -21,9 +21,8 @@ guint rbl_distinct_errors(const rbl_group *group) {
         const double error = rbl_row_error(group, row);
         const double bound = bound_of(group, row);
         const double negligible = fmax(1e-9, isfinite(bound) ? 1e-3 * bound : 0);
-        if (is_shown(group, i)) {
-            g_hash_table_add(errors,
-                             g_strdup(rbl_round_off(fabs(error) > negligible ? error : 0).text));
+        if (is_shown(group, i) && fabs(error) > negligible) {
+            g_hash_table_add(errors, g_strdup(rbl_round_off(error).text));
         }
     }
     return g_hash_table_size(errors);

@@ -64,7 +64,7 @@ bool rbl_chart_kinds_parse(const GArray *words, rbl_figures *figures, GError **e
 
 char *rbl_figures_title(const char *title) { return rbl_title_without(title, "snapshot_limit"); }
 
-// Spells out the signs and the decimal points in the values of keys, which the slug would lose.
+// Spells out the minus signs in the values of keys, which the slug would lose.
 static char *spell_numbers(const char *text) {
     GString *spelled = g_string_new(NULL);
     bool in_values = false;
@@ -72,9 +72,6 @@ static char *spell_numbers(const char *text) {
         const bool before_digit = in_values && g_ascii_isdigit(at[1]);
         if (in_values && *at == '-' && strchr("=[, ", at[-1]) && (before_digit || at[1] == '.')) {
             g_string_append(spelled, "minus");
-        } else if (before_digit && *at == '.' &&
-                   (g_ascii_isdigit(at[-1]) || strchr("=[, -", at[-1]))) {
-            g_string_append_c(spelled, 'p');
         } else if (!(before_digit && *at == '+')) { // 1e+06 must not become 1e-06
             g_string_append_c(spelled, *at);
         }

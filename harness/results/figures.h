@@ -47,7 +47,7 @@ bool rbl_chart_kinds_parse(const GArray *words, rbl_figures *figures, GError **e
 char *rbl_figures_title(const char *title);
 
 // A name fit for a file in any shell or document: letters, digits, hyphens and underscores.
-// "impact=[0.5,-1]" becomes "impact-0p5-minus1".
+// "impact=[0.5,-1]" becomes "impact-0-5-minus1".
 char *rbl_figures_slug(const char *text);
 
 typedef struct {

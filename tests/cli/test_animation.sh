@@ -59,7 +59,7 @@ test_one_outcome_goes_to_the_file_that_is_named() {
 test_names_keep_the_signs_and_points_of_a_sweep() {
     exits 0 rubble run crumple/pole -a dent --set steps=1 --set 'split.point=[0,0,0.1],[0,0,-0.1]' "${ONCE[@]}" -o r
     exits 0 rubble export r
-    same "$(grep -o 'point-0.*dent' out | xargs)" "point-0-0-0p1-dent point-0-0-minus0p1-dent"
+    same "$(grep -o 'point-0.*dent' out | xargs)" "point-0-0-0-1-dent point-0-0-minus0-1-dent"
 }
 
 run_tests

@@ -62,7 +62,7 @@ test_the_damaged_share_is_what_it_says() {
     exits 0 rubble plot r
     holds r/figures/cluster-damage*-growth-damaged_share-active_bodies.dat "1	1000	"
     holds r/figures/cluster-damage*-growth-damaged_share-joints_visited.dat "0	0	"
-    holds r/figures/cluster-damage*damaged_share-1-error.gp "bisect (imbalance 1"
+    holds r/figures/cluster-damage*damaged_share-1-error.gp "bisect, imbalance 1"
     ls r/figures/cluster-damage*damaged_share-1-setup.png
 }
 

@@ -113,7 +113,7 @@ test_a_new_family_needs_only_its_declaration() {
     exits 0 faulty run sums.yaml voxel/ring -a formula,area,flood -r 1 --set count=10,100 --set size=8 -o r
     same "$(query r 'map([.sum, .sum_error, .size_x])')" '[[55,0,null],[50,5,null],[5050,0,null],[5000,50,null],[null,null,8]]'
     [ -s r/figures/counting-sums-growth-count.png ]
-    holds r/figures/counting-sums-count-10-error.gp sum_error
+    holds r/figures/counting-sums-count-100-error.gp "sum error"
 }
 
 test_an_option_can_make_an_exact_algorithm_approximate() {
