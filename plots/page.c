@@ -88,9 +88,9 @@ static const char *class_of(rbl_sheet_column column, const char *text) {
 // What follows a number, such as its interval, is set smaller. "2.5x" becomes "2.5×".
 static void add_number(GString *page, const char *text) {
     const size_t length = strcspn(text, " ");
-    const bool is_ratio = length > 1 && text[length - 1] == 'x';
-    g_autofree char *number = g_strndup(text, is_ratio ? length - 1 : length);
-    rbl_page_printf(page, "%s%s", number, is_ratio ? "×" : "");
+    g_autoptr(GString) number = g_string_new_len(text, (gssize)length);
+    g_string_replace(number, "x", "×", 1);
+    rbl_page_printf(page, "%s", number->str);
     if (text[length]) {
         g_autoptr(GRegex) hyphen = g_regex_new("(?<=\\d)-", G_REGEX_RAW, 0, NULL);
         g_autofree char *rest =

@@ -4,6 +4,8 @@
 #include "harness/results/basis.h"
 #include "harness/results/chart_rows.h"
 #include "harness/results/figures.h"
+#include "harness/results/labels.h"
+#include "harness/results/variables.h"
 
 #include <math.h>
 
@@ -139,6 +141,14 @@ rbl_chart *rbl_pool_chart(const rbl_pool *pool) {
         const rbl_pooled time = time_of(pool, entrant);
         g_autofree char *words = rbl_row_in_words(entrant->any);
         g_autoptr(GString) name = g_string_new(words);
+
+        // Its name goes on with any settings of the scenario that tell the pool's entrants apart.
+        g_autofree char *own = rbl_series_name(entrant->any);
+        g_auto(GStrv) settings = rbl_title_parts(entrant->name + strlen(own));
+        for (guint k = 1; k < g_strv_length(settings); k++) {
+            g_autofree char *setting = rbl_setting_in_words(pool->first->rules, settings[k]);
+            g_string_append_printf(name, ", %s", setting);
+        }
         if (time.cases > 0 && time.cases < rbl_pool_size(pool)) {
             g_string_append_printf(name, ", n=%zu", time.cases);
         }

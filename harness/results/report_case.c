@@ -2,8 +2,8 @@
 #include "harness/results/chart_rows.h"
 #include "harness/results/report_views.h"
 
-// A page has room for every time and every headline metric. What ranks a trial comes first.
-static GArray *columns_of(const rbl_group *group) {
+// What ranks a trial comes first, and its other times follow.
+static GArray *chief_columns(const rbl_group *group) {
     const double steps = rbl_record_number(group->record, "steps");
     const bool is_paced = rbl_record_number(group->record, "paced") != 0;
     GArray *choices = rbl_choices_new();
@@ -21,18 +21,41 @@ static GArray *columns_of(const rbl_group *group) {
     if (is_paced || group->criteria->budget_ms > 0) {
         rbl_choices_add(choices, rbl_measure_name(RBL_FRAMES_OVER_BUDGET), RBL_COLUMN_REQUIRED);
     }
-    rbl_choices_add(choices, rbl_record_text(group->record, "headline_metrics"), RBL_COLUMN_FOLDS);
     rbl_choices_add(choices, rbl_measure_name(RBL_PEAK_MB), RBL_COLUMN_IF_KNOWN);
-    for (guint i = 0; i < group->own.stage_count; i++) {
-        rbl_choices_add(choices, group->own.names[i], RBL_COLUMN_IF_KNOWN);
-    }
     return choices;
+}
+
+static bool has_choice(const GArray *choices, const char *name) {
+    for (guint i = 0; i < choices->len; i++) {
+        if (g_str_equal(g_array_index(choices, rbl_column_choice, i).name, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Adds a table of those columns that the chief table lacks.
+static void add_further_table(GString *page, const rbl_dataset *dataset, const GArray *chief,
+                              const char *heading, char *const *names, const rbl_page_row *rows) {
+    g_autoptr(GArray) choices = rbl_choices_new();
+    rbl_choices_add(choices, "algorithm", RBL_COLUMN_REQUIRED);
+    for (; *names; names++) {
+        if (!has_choice(chief, *names)) {
+            rbl_choices_add(choices, *names, RBL_COLUMN_IF_KNOWN);
+        }
+    }
+    g_autoptr(rbl_sheet) sheet = rbl_present(dataset, choices, RBL_IN_WORDS);
+    if (choices->len > 1 && dataset->basis.trials > 0) {
+        rbl_page_printf(page, "<details class=\"further\" open><summary>%s</summary>\n", heading);
+        rbl_page_add_table(page, sheet, rows);
+        g_string_append(page, "</details>\n");
+    }
 }
 
 static void add_trials(GString *page, const rbl_group *group) {
     g_autoptr(rbl_dataset) dataset =
         rbl_trials_dataset((rbl_trial_range){.groups = group, .count = 1, .in_rank_order = true});
-    g_autoptr(GArray) columns = columns_of(group);
+    g_autoptr(GArray) columns = chief_columns(group);
     g_autoptr(rbl_sheet) sheet = rbl_present(dataset, columns, RBL_IN_WORDS);
     g_autofree rbl_page_row *rows = g_new0(rbl_page_row, dataset->subjects->len);
     for (guint i = 0; i < dataset->subjects->len; i++) {
@@ -46,6 +69,9 @@ static void add_trials(GString *page, const rbl_group *group) {
     }
     g_string_append(page, "<section class=\"card\"><h2>Trials</h2>\n");
     rbl_add_sheet(page, sheet, rows);
+    g_auto(GStrv) metrics = g_strsplit(rbl_record_text(group->record, "headline_metrics"), ",", -1);
+    add_further_table(page, dataset, columns, "Other metrics", metrics, rows);
+    add_further_table(page, dataset, columns, "Stages of a step", group->own.names, rows);
     g_string_append(page, "</section>\n");
 }
 

@@ -48,24 +48,22 @@ static void clear_job(gpointer data) {
     g_clear_error(&((job *)data)->error);
 }
 
-// The cases that get figures. Each scenario's chief case comes before any other, and the families
-// take turns, so that a file which cannot hold everything has something of each.
-static GPtrArray *cases_by_priority(const rbl_report *report) {
+// Returns the scope's cases that are not yet `listed`, and adds them to that set. The families take
+// turns, so that a file which cannot hold everything has something of each.
+static GPtrArray *cases_in_turn(const rbl_report *report, rbl_figure_scope scope,
+                                GHashTable *listed) {
     GPtrArray *order = g_ptr_array_new();
-    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
-    const rbl_figure_scope scopes[] = {RBL_HIGHLIGHTS, RBL_ONE_SEED};
-    for (size_t i = 0; i < G_N_ELEMENTS(scopes); i++) {
-        g_autoptr(GPtrArray) cases = rbl_cases_to_draw(report->results, scopes[i]);
-        g_autofree guint *next = g_new0(guint, report->families->len);
-        while (g_hash_table_size(listed) < cases->len) {
-            for (guint k = 0; k < report->families->len; k++) {
-                const char *family = rbl_report_family_at(report, k)->name;
-                for (; next[k] < cases->len; next[k]++) {
-                    rbl_group *group = cases->pdata[next[k]];
-                    if (g_str_equal(group->family, family) && g_hash_table_add(listed, group)) {
-                        g_ptr_array_add(order, rbl_report_case_of(report, group));
-                        break;
-                    }
+    g_autoptr(GPtrArray) cases = rbl_cases_to_draw(report->results, scope);
+    g_autofree guint *next = g_new0(guint, report->families->len);
+    for (guint before = G_MAXUINT; before != order->len;) {
+        before = order->len;
+        for (guint i = 0; i < report->families->len; i++) {
+            for (; next[i] < cases->len; next[i]++) {
+                rbl_group *group = cases->pdata[next[i]];
+                if (g_str_equal(group->family, rbl_report_family_at(report, i)->name) &&
+                    g_hash_table_add(listed, group)) {
+                    g_ptr_array_add(order, rbl_report_case_of(report, group));
+                    break;
                 }
             }
         }
@@ -128,44 +126,52 @@ static void plan_charts(const job_queue *queue, const GArray *overviews, const G
     }
 }
 
-static bool plan_outcomes(const job_queue *queue, rbl_media_kind kind, const GPtrArray *cases,
+static bool plan_outcomes(const job_queue *queue, rbl_figures kinds, const GPtrArray *cases,
                           GError **error) {
-    for (guint i = 0; i < cases->len; i++) {
-        rbl_report_case *entry = cases->pdata[i];
-        const job added = {.kind = kind, .gallery = &entry->gallery, .entry = entry, .copies = 1};
-        g_autoptr(GError) cause = NULL;
-        if (rbl_case_has_media(queue->report->results, entry->group, kind, &cause)) {
-            g_array_append_val(queue->jobs, added);
-        } else if (cause) {
-            g_propagate_error(error, g_steal_pointer(&cause));
-            return false;
+    for (rbl_media_kind kind = RBL_MEDIA_PICTURES; kind < RBL_MEDIA_KINDS; kind++) {
+        const bool wanted =
+            kinds & (kind == RBL_MEDIA_FILMS ? RBL_FIGURE_FILMS : RBL_FIGURE_PICTURES);
+        for (guint i = 0; wanted && i < cases->len; i++) {
+            rbl_report_case *entry = cases->pdata[i];
+            const job added = {
+                .kind = kind, .gallery = &entry->gallery, .entry = entry, .copies = 1};
+            g_autoptr(GError) cause = NULL;
+            if (rbl_case_has_media(queue->report->results, entry->group, kind, &cause)) {
+                g_array_append_val(queue->jobs, added);
+            } else if (cause) {
+                g_propagate_error(error, g_steal_pointer(&cause));
+                return false;
+            }
         }
     }
     return true;
 }
 
-// Without three.js, the scenes are of no use.
-static bool plan_scenes(job_queue *queue, const GPtrArray *cases, GError **error) {
-    const guint before = queue->jobs->len;
-    if (!plan_outcomes(queue, RBL_MEDIA_SCENES, cases, error)) {
-        return false;
+// Loads the viewer if any job needs it. Without three.js, those jobs are dropped.
+static void plan_viewer(job_queue *queue) {
+    g_autofree char *found = NULL;
+    bool was_sought = false;
+    for (guint i = queue->jobs->len; !found && i-- > 0;) {
+        if (g_array_index(queue->jobs, job, i).kind == RBL_MEDIA_SCENES) {
+            found = was_sought ? NULL : rbl_viewer_script();
+            was_sought = true;
+            if (!found) {
+                g_array_remove_index(queue->jobs, i);
+            }
+        }
     }
-    queue->viewer_script = queue->jobs->len > before ? rbl_viewer_script() : NULL;
-    if (!queue->viewer_script) {
-        g_array_set_size(queue->jobs, before);
-        return true;
+    if (!found) {
+        return;
     }
 
     // A browser takes a script's hash after it has made its line ends alike.
-    g_autoptr(GString) script = g_string_new(queue->viewer_script);
+    g_autoptr(GString) script = g_string_new(found);
     g_string_replace(script, "\r\n", "\n", 0);
-    g_free(queue->viewer_script);
     queue->viewer_script = g_utf8_make_valid(script->str, -1);
     g_autoptr(GBytes) bytes = g_bytes_new(queue->viewer_script, strlen(queue->viewer_script));
     g_string_append(queue->viewer.html, "<span id=\"viewer-script\" data-bundle=\"");
     rbl_media_attach(&queue->viewer, "viewer", "script", NULL, bytes);
     g_string_append(queue->viewer.html, "\"></span>\n");
-    return true;
 }
 
 // Admitting ---------------------------------------------------------------------------------------
@@ -313,17 +319,21 @@ bool rbl_report_add_figures(rbl_report *report, rbl_figures kinds, rbl_site *sit
     if (!charts) {
         return false;
     }
-    g_autoptr(GPtrArray) cases = cases_by_priority(report);
+    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) chief = cases_in_turn(report, RBL_HIGHLIGHTS, listed);
+    g_autoptr(GPtrArray) others = cases_in_turn(report, RBL_ONE_SEED, listed);
+    g_autoptr(GPtrArray) cases = g_ptr_array_copy(chief, NULL, NULL);
+    g_ptr_array_extend(cases, others, NULL, NULL);
     g_autoptr(GArray) jobs = rbl_owning_list_new(sizeof(job), clear_job);
     job_queue queue = {
         .report = report, .site = site, .jobs = jobs, .room = room, .viewer = rbl_media_new()};
     plan_charts(&queue, overviews, charts, cases);
-    const bool pictures = kinds & RBL_FIGURE_PICTURES;
-    const bool films = kinds & RBL_FIGURE_FILMS;
-    const bool ok = (!pictures || plan_outcomes(&queue, RBL_MEDIA_PICTURES, cases, error)) &&
-                    (!films || plan_outcomes(&queue, RBL_MEDIA_FILMS, cases, error)) &&
-                    (!pictures || plan_outcomes(&queue, RBL_MEDIA_SOUND, cases, error)) &&
-                    (!pictures || plan_scenes(&queue, cases, error)) && run_jobs(&queue, error);
+    bool ok =
+        plan_outcomes(&queue, kinds, chief, error) && plan_outcomes(&queue, kinds, others, error);
+    if (ok) {
+        plan_viewer(&queue);
+        ok = run_jobs(&queue, error);
+    }
     rbl_media_clear(&queue.viewer);
     g_free(queue.viewer_script);
     return ok;

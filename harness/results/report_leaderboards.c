@@ -4,6 +4,8 @@
 #include "harness/results/ranking.h"
 #include "harness/results/report_views.h"
 
+enum { LONG_LIST = 12 }; // a longer list of scenarios scrolls by itself
+
 // A plug-in's summary is stored with its trials, and that of a built-in algorithm is this build's.
 static char *describe_algorithm(const rbl_family *family, const rbl_row *row) {
     const rbl_about *about =
@@ -28,9 +30,8 @@ static void add_leaderboard(GString *page, const rbl_report *report,
     for (guint i = 0; i < family->summary->cases->len; i++) {
         rbl_put_in_words(sheet->notes, family->summary->cases->pdata[i]);
     }
-    g_string_append(page, "<div class=\"leaderboard\"><div>\n");
+    g_string_append(page, "<div class=\"leaderboard\">\n");
     rbl_add_sheet(page, sheet, rows);
-    g_string_append(page, "</div>\n");
     if (family->overview.html[RBL_MEDIA_CHARTS]) {
         g_string_append(page, family->overview.html[RBL_MEDIA_CHARTS]->str);
     }
@@ -174,7 +175,8 @@ static void add_scenarios(GString *page, const rbl_report *report,
                                  .remark = g_str_equal(description, previous) ? NULL : description};
         previous = description;
     }
-    g_string_append(page, "<section class=\"card scenarios\"><h2>Scenarios</h2>\n");
+    rbl_page_printf(page, "<section class=\"card scenarios%s\"><h2>Scenarios</h2>\n",
+                    cases->len > LONG_LIST ? " many" : "");
     rbl_add_sheet(page, sheet, rows);
     g_string_append(page, "</section>\n");
 }

@@ -15,10 +15,12 @@ void rbl_add_sheet(GString *page, const rbl_sheet *sheet, const rbl_page_row *ro
         rbl_page_printf(page, "<p class=\"caption\">%s</p>\n", caption);
     }
     rbl_page_add_table(page, sheet, rows);
-    rbl_page_add_list(page, "notes", sheet->notes);
+    g_string_append(page, "<div class=\"notes\">");
+    rbl_page_add_list(page, "plain", sheet->notes);
     if (sheet->method) {
-        rbl_page_printf(page, "<p class=\"notes\">%s</p>\n", sheet->method);
+        rbl_page_printf(page, "<p>%s</p>", sheet->method);
     }
+    g_string_append(page, "</div>\n");
 }
 
 void rbl_put_in_words(GPtrArray *texts, const rbl_group *group) {
