@@ -88,7 +88,7 @@ static void add_image(rbl_media *media, const rbl_group *group, const char *open
 
 static char *picture_caption(const char *kind) {
     if (g_str_equal(kind, RBL_KIND_PICTURE) || g_str_equal(kind, RBL_KIND_STRIP)) {
-        return g_strdup(g_str_equal(kind, RBL_KIND_STRIP) ? "Over time" : "At the end");
+        return g_strdup(g_str_equal(kind, RBL_KIND_STRIP) ? "Over time" : "Side by side");
     }
     char *caption = g_strdelimit(g_strdup(kind), "-_", ' ');
     caption[0] = g_ascii_toupper(caption[0]);
