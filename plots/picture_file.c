@@ -6,7 +6,7 @@
 #include <png.h>
 #include <webp/encode.h>
 
-enum { PNG_COMPRESSION = 3, WEBP_QUALITY = 80, WEBP_EFFORT = 2 };
+enum { PNG_COMPRESSION = 3, WEBP_QUALITY = 74, WEBP_EFFORT = 2 };
 
 cairo_surface_t *rbl_picture_image(const rbl_picture *picture, const rbl_picture_grid *grid,
                                    double pixels_per_point) {

@@ -19,7 +19,7 @@ typedef struct {
 } rbl_picture_grid;
 
 // The width of a picture for which the layout gives none. One with little in it is narrower.
-#define RBL_PICTURE_WIDTH (180 * RBL_POINTS_PER_MM)
+#define RBL_PICTURE_WIDTH (183 * RBL_POINTS_PER_MM)
 
 // Chooses the number of columns and the size of the panels, from the picture's text and shape. If
 // the layout's size cannot hold the picture, it returns false, and sets `*needed` to the width or

@@ -119,7 +119,7 @@ rbl_framing rbl_scene_framing(const rbl_scene *survey) {
 
 // Returns the first pixel whose centre is at or past `edge`, clamped to [0, limit]. NaN gives 0.
 // The last line is ceil(), without the call.
-static int32_t first_pixel(double edge, int32_t limit) {
+static inline int32_t first_pixel(double edge, int32_t limit) {
     const double start = edge - 0.5;
     if (!(start > 0) || start >= limit) {
         return start > 0 ? limit : 0;
@@ -131,17 +131,26 @@ typedef struct {
     double left, right;
 } scanline_span;
 
-// Intersects a convex polygon with the scanline at `y`. Each edge is evaluated from its upper end,
-// so two faces that share it agree and leave no crack.
-static scanline_span span_at(const rbl_vec3 *points, size_t count, double y) {
+// Each edge is evaluated from its upper end, so two faces that share it agree and leave no crack.
+typedef struct {
+    double x, top, bottom;
+    double slope; // dx/dy
+} polygon_edge;
+
+static polygon_edge edge_between(rbl_vec3 a, rbl_vec3 b) {
+    const rbl_vec3 top = a.y < b.y ? a : b;
+    const rbl_vec3 bottom = a.y < b.y ? b : a;
+    const double slope = bottom.y > top.y ? (bottom.x - top.x) / (bottom.y - top.y) : 0;
+    return (polygon_edge){.x = top.x, .top = top.y, .bottom = bottom.y, .slope = slope};
+}
+
+// Intersects a convex polygon with the scanline at `y`.
+static scanline_span span_at(const polygon_edge *edges, size_t count, double y) {
     scanline_span found = {INFINITY, -INFINITY};
-    for (size_t i = 0, previous = count - 1; i < count; previous = i++) {
-        const bool falling = points[previous].y < points[i].y;
-        const rbl_vec3 top = points[falling ? previous : i];
-        const rbl_vec3 bottom = points[falling ? i : previous];
-        if (top.y <= y && y < bottom.y) {
-            const double x = top.x + (bottom.x - top.x) * (y - top.y) / (bottom.y - top.y);
-            found = (scanline_span){MIN(found.left, x), MAX(found.right, x)};
+    for (const polygon_edge *edge = edges; edge < edges + count; edge++) {
+        if (edge->top <= y && y < edge->bottom) {
+            const double x = edge->x + edge->slope * (y - edge->top);
+            found = (scanline_span){rbl_min(found.left, x), rbl_max(found.right, x)};
         }
     }
     return found;
@@ -159,12 +168,16 @@ static void rasterise(const rbl_projection *view, const rbl_vec3 *corners, size_
         top = MIN(top, points[i].y);
         bottom = MAX(bottom, points[i].y);
     }
+    polygon_edge edges[RBL_MAX_CORNERS];
+    for (size_t i = 0, previous = count - 1; i < count; previous = i++) {
+        edges[i] = edge_between(points[previous], points[i]);
+    }
     const double facing = rbl_vec3_dot(normal, view->forward);
     const double dz_dx = -rbl_vec3_dot(normal, view->right) / facing;
     const double dz_dy = -rbl_vec3_dot(normal, view->down) / facing;
     const int32_t y_end = first_pixel(bottom, view->height);
     for (int32_t y = first_pixel(top, view->height); y < y_end; y++) {
-        const scanline_span span = span_at(points, count, y + 0.5);
+        const scanline_span span = span_at(edges, count, y + 0.5);
         const double row_depth = points[0].z + dz_dy * (y + 0.5 - points[0].y);
         const int32_t x_end = first_pixel(span.right, view->width);
         for (int32_t x = first_pixel(span.left, view->width); x < x_end; x++) {

@@ -40,8 +40,12 @@ static rbl_vec3 in_axes_of(const rbl_projection *view, rbl_vec3 vector) {
                       rbl_vec3_dot(vector, view->forward)};
 }
 
+static inline bool is_same_normal(const int8_t a[3], const int8_t b[3]) {
+    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
+}
+
 static const surface *surface_of(lighting *self, const int8_t packed[3]) {
-    if (self->latest.known && memcmp(self->latest.packed, packed, 3) == 0) {
+    if (self->latest.known && is_same_normal(self->latest.packed, packed)) {
         return &self->latest;
     }
     const rbl_projection *camera = &self->scene->camera;
@@ -135,7 +139,7 @@ static uint32_t shade_pixel(lighting *self, int32_t left, int32_t top, int32_t p
             light = 256;
             lit_normal = NULL;
         } else {
-            if (!lit_normal || memcmp(lit_normal, texel->normal, 3) != 0 ||
+            if (!lit_normal || !is_same_normal(lit_normal, texel->normal) ||
                 fabsf(depth - lit_depth) > SAME_SURFACE) {
                 light = (uint32_t)(256 * brightness_at(self, x, y, texel->normal));
                 lit_normal = texel->normal;

@@ -23,6 +23,7 @@ typedef struct {
     rbl_figure_layout layout;
     bool only_chief;
     bool for_web;
+    bool to_one_file;
 } render_job;
 
 // Which kinds
@@ -84,17 +85,22 @@ static GPtrArray *list_kinds(const render_job *job, const rbl_case_snapshots *st
 
 // One picture -------------------------------------------------------------------------------------
 
+// The errors of this domain are those of a picture that does not fit its layout.
+#define NO_ROOM (g_quark_from_static_string("rubble-no-room"))
+
 static bool refuse_size(const rbl_case_snapshots *stored, const char *kind, rbl_canvas_size needed,
                         GError **error) {
     if (needed.width > 0) {
-        return rbl_refuse(error,
-                          "%s: its '%s' needs a width of %.0fmm; give that, or a smaller font size",
-                          stored->group->title, kind, ceil(needed.width / RBL_POINTS_PER_MM));
+        g_set_error(error, NO_ROOM, 0,
+                    "%s: its '%s' needs a width of %.0fmm; give that, or a smaller font size",
+                    stored->group->title, kind, ceil(needed.width / RBL_POINTS_PER_MM));
+    } else {
+        g_set_error(error, NO_ROOM, 0,
+                    "%s: at this width its '%s' needs a height of %.0fmm; give that, or fewer "
+                    "algorithms, or a smaller font size",
+                    stored->group->title, kind, ceil(needed.height / RBL_POINTS_PER_MM));
     }
-    return rbl_refuse(error,
-                      "%s: at this width its '%s' needs a height of %.0fmm; give that, or fewer "
-                      "algorithms, or a smaller font size",
-                      stored->group->title, kind, ceil(needed.height / RBL_POINTS_PER_MM));
+    return false;
 }
 
 // An image has a whole number of pixels across, so that its width is exact.
@@ -209,6 +215,33 @@ static void clear_made(gpointer data) {
     g_bytes_unref(((rbl_web_picture *)data)->content);
 }
 
+// Among many files, one that does not fit is only left out. `*has_any` is set if there was anything
+// to draw.
+static bool add_picture(const render_job *job, rbl_draft_source source, char *kind,
+                        GArray *pictures, bool *has_any, GError **error) {
+    rbl_web_picture made = {.kind = kind};
+    g_autoptr(GError) failure = NULL;
+    const bool ok = is_kind(kind, RBL_KIND_FILM) ? make_film(job, source, &made, &failure)
+                                                 : make_still(job, source, &made, &failure);
+    *has_any = *has_any || !ok || made.content;
+    if (made.content) {
+        made.kind = g_strdup(kind);
+        g_array_append_val(pictures, made);
+    }
+    if (ok) {
+        return true;
+    }
+    if (failure->domain != NO_ROOM) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return false;
+    }
+    if (job->to_one_file) {
+        return rbl_refuse(error, "%s", failure->message);
+    }
+    rbl_warn("%s", failure->message);
+    return true;
+}
+
 // Returns an array of rbl_web_picture with no media types, or NULL after an error.
 static GArray *make_pictures(const render_job *job, const rbl_store *store, const rbl_group *group,
                              GError **error) {
@@ -223,20 +256,14 @@ static GArray *make_pictures(const render_job *job, const rbl_store *store, cons
     }
     const rbl_draft_source source = {
         .stored = &stored, .view = job->request->view, .greyscale = job->layout.greyscale};
-    for (guint i = 0; i < kinds->len && !(job->only_chief && pictures->len > 0); i++) {
-        rbl_web_picture made = {.kind = kinds->pdata[i]};
-        if (!(is_kind(made.kind, RBL_KIND_FILM) ? make_film : make_still)(job, source, &made,
-                                                                          error)) {
+    bool has_any = false;
+    for (guint i = 0; i < kinds->len && !(job->only_chief && has_any); i++) {
+        if (!add_picture(job, source, kinds->pdata[i], pictures, &has_any, error)) {
             return NULL;
-        }
-        if (made.content) {
-            made.kind = g_strdup(made.kind);
-            g_array_append_val(pictures, made);
         }
     }
     const bool draws = stored.problem && (stored.family->draw || stored.family->sketch);
-    if (!job->for_web && draws && pictures->len == 0 &&
-        (kinds->len > 0 || !has_pictures(&stored, NULL))) {
+    if (!job->for_web && draws && !has_any && (kinds->len > 0 || !has_pictures(&stored, NULL))) {
         rbl_warn("%s has no picture: it has no shapes, or snapshot_limit or film.frames kept it "
                  "from being stored",
                  group->title);
@@ -304,6 +331,7 @@ bool rbl_outcomes_render(const rbl_results *results, const rbl_render_request *r
                          rbl_figure_folder *output, GError **error) {
     const render_job job = {.request = request,
                             .layout = output->layout,
+                            .to_one_file = output->only_name != NULL,
                             .only_chief = !request->kinds &&
                                           (output->only_name || output->scope == RBL_HIGHLIGHTS)};
     g_autoptr(GPtrArray) cases = rbl_cases_to_draw(results, output->scope);

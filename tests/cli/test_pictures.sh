@@ -81,6 +81,11 @@ test_what_cannot_be_drawn_is_refused() {
     height=$(grep -o '[0-9]*mm' err)
     exits 0 rubble render "$STORED" --scenario audio --width 85mm --height "$height" -o a.pdf
     empty "$(faults_of a.pdf)"
+
+    # In a folder, only the pictures that do not fit are left out.
+    exits 0 rubble render "$STORED" --scenario audio --width 85mm --height 35mm --no-title -o f
+    holds err "its 'picture' needs a height of"
+    same "$(ls f)" audio-glass-pane-steps-60-count-10-lanes.png
 }
 
 test_a_strip_names_each_row_and_each_moment_once() {

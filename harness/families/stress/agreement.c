@@ -26,6 +26,10 @@ static bool forces_agree(const rbl_stress_snapshot *a, const rbl_stress_snapshot
     return agree;
 }
 
+// A picture's bands of utilisation end at powers of two, and none ends below a 32nd of the peak or
+// of the strength.
+static double band_of(double use, double peak) { return ceil(log2(fmax(use, fmin(peak, 1) / 32))); }
+
 // The moments count here, through the stresses that they cause. A chunk that is gone has NaN.
 static bool stresses_agree(const rbl_stress_snapshot *a, const rbl_stress_snapshot *b) {
     double peak = 0;
@@ -36,8 +40,8 @@ static bool stresses_agree(const rbl_stress_snapshot *a, const rbl_stress_snapsh
     for (size_t i = 0; agree && i < a->chunk_count; i++) {
         const double first = a->own.stresses[i].use;
         const double second = b->own.stresses[i].use;
-        agree = (isnan(first) && isnan(second)) ||
-                (fabs(first - second) <= RBL_AGREEMENT * peak && (first > 1) == (second > 1));
+        agree = (isnan(first) && isnan(second)) || (fabs(first - second) <= RBL_AGREEMENT * peak &&
+                                                    band_of(first, peak) == band_of(second, peak));
     }
     return agree;
 }
