@@ -62,6 +62,12 @@ static bool write_results(const rbl_results *results, const rbl_figure_folder *o
     return written;
 }
 
+// They are as wide as the paper's text, so that their labels keep their size.
+static bool draw_pictures(const rbl_results *results, rbl_figure_folder *output, GError **error) {
+    output->layout = (rbl_figure_layout){.width = 160 * RBL_POINTS_PER_MM, .font_size = 8};
+    return rbl_outcomes_render(results, RBL_RENDER_AS(RBL_PDF), output, error);
+}
+
 int main(int argc, char **argv) {
     if (argc != 3) {
         fputs("usage: rubble-paper RESULTS FOLDER\n", stderr);
@@ -76,8 +82,7 @@ int main(int argc, char **argv) {
         rbl_charts_draw(results,
                         &(rbl_chart_request){.kinds = RBL_FIGURE_GROWTH | RBL_FIGURE_ERROR},
                         RBL_PDF, output, &error) &&
-        rbl_outcomes_render(results, RBL_RENDER_AS(RBL_PDF), output, &error) &&
-        write_results(results, output, &error)) {
+        draw_pictures(results, output, &error) && write_results(results, output, &error)) {
         return 0;
     }
     fprintf(stderr, "%s\n", error->message);
