@@ -6,6 +6,8 @@
 // In units of the font's size. A word longer than LONGEST_WORD may be broken.
 static const double TITLE_SIZE = 1.15, TEXT_GAP = 0.2, ROW_GAP = 0.55, LONGEST_WORD = 9;
 
+static const double RULE = 0.4; // points
+
 typedef struct {
     const rbl_picture *picture;
     const rbl_picture_grid *grid;
@@ -119,17 +121,31 @@ static double set_paragraph(const page_walk *walk, const char *text, double size
     return height > 0 ? height + gap : 0;
 }
 
+// A rule parts the headings from the first row's. Returns their height, with a gap after them.
+static double set_column_headings(const page_walk *walk, double y) {
+    const double gap = TEXT_GAP * walk->canvas.font_size;
+    double height = 0;
+    for (size_t i = 0; i < walk->grid->columns; i++) {
+        height = fmax(height, set_in_cell(walk, walk->picture->panels[i].heading, true, i, y));
+    }
+    for (size_t i = 0; walk->canvas.cairo && i < walk->grid->columns; i++) {
+        rbl_set_paint(&walk->canvas, RBL_INK);
+        cairo_rectangle(walk->canvas.cairo, cell_left(walk, i), y + height + gap / 2,
+                        walk->grid->cell_width, RULE);
+        cairo_fill(walk->canvas.cairo);
+    }
+    return height + 2 * gap;
+}
+
 // Returns where the panels end, with a gap after them. `text_heights` may be NULL.
 static double set_panels(const page_walk *walk, double y, double *text_heights) {
     const rbl_picture *picture = walk->picture;
     const rbl_picture_grid *grid = walk->grid;
     const double font = walk->canvas.font_size;
     const size_t length = section_length(picture);
-    double headings = 0;
-    for (size_t i = 0; has_column_headings(walk) && i < length; i++) {
-        headings = fmax(headings, set_in_cell(walk, picture->panels[i].heading, true, i, y));
+    if (has_column_headings(walk)) {
+        y += set_column_headings(walk, y);
     }
-    y += headings;
     for (size_t first = 0, row = 0; first < picture->panel_count; row++) {
         if (picture->row_headings->len > 0 && first % length == 0) {
             y += set_paragraph(walk, picture->row_headings->pdata[first / length], font, true, y,

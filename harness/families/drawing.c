@@ -59,6 +59,6 @@ void rbl_draw_ground(rbl_scene *scene, rbl_box view) {
     if (scene->captured) {
         rbl_scene_add_face(scene, corners, 4, RBL_GROUND_COLOUR);
     } else {
-        rbl_scene_add_ground(scene, view.low.z, RBL_PAINT(0xfaf8f3, 100, RBL_SOLID));
+        rbl_scene_add_ground(scene, view.low.z, RBL_PAINT(0xfaf8f3, 97, RBL_SOLID));
     }
 }

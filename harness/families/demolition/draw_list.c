@@ -8,13 +8,13 @@ enum { SHADES = 3, LARGE_BODY = 400 };
 enum { DEBRIS_PARTS = 50 };
 
 static const rbl_legend_entry STATES[] = {
-    [RBL_INSTANCE_STANDING] = RBL_LEGEND("standing", RBL_PAINT(0xb9b9b9, 86, RBL_SOLID)),
+    [RBL_INSTANCE_STANDING] = RBL_LEGEND("standing", RBL_PAINT(0xb9b9b9, 84, RBL_SOLID)),
     [RBL_INSTANCE_MOVING] =
-        RBL_LEGEND("moving", RBL_PAINT(0xe69f00, 27, RBL_SOLID), RBL_PAINT(0xd55e00, 20, RBL_SOLID),
-                   RBL_PAINT(0xf2c14e, 33, RBL_SOLID), RBL_PAINT(0xe07b28, 23, RBL_SOLID)),
+        RBL_LEGEND("moving", RBL_PAINT(0xe69f00, 33, RBL_SOLID), RBL_PAINT(0xd55e00, 20, RBL_SOLID),
+                   RBL_PAINT(0xf2c14e, 40, RBL_SOLID), RBL_PAINT(0xe07b28, 27, RBL_SOLID)),
     [RBL_INSTANCE_AT_REST] = RBL_LEGEND(
-        "at rest", RBL_PAINT(0x56b4e9, 60, RBL_SOLID), RBL_PAINT(0x0072b2, 53, RBL_SOLID),
-        RBL_PAINT(0x8ccbee, 63, RBL_SOLID), RBL_PAINT(0x3593cf, 57, RBL_SOLID))};
+        "at rest", RBL_PAINT(0x56b4e9, 63, RBL_SOLID), RBL_PAINT(0x0072b2, 57, RBL_SOLID),
+        RBL_PAINT(0x8ccbee, 67, RBL_SOLID), RBL_PAINT(0x3593cf, 60, RBL_SOLID))};
 
 // Pieces of these kinds keep their colour in any state.
 static const rbl_legend_entry KINDS[] = {
@@ -107,7 +107,7 @@ static uint32_t backdrop_paint(size_t finish) {
     case RBL_FINISH_ROCK:
         return RBL_PAINT(colour, 100, RBL_HATCHED);
     case RBL_FINISH_ROAD:
-        return RBL_PAINT(colour, 93, RBL_SOLID);
+        return RBL_PAINT(colour, 90, RBL_SOLID);
     default:
         return colour;
     }
