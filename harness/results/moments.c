@@ -9,8 +9,8 @@
 enum { LANDMARKS = 5, LEVELS = 12, SWAP_ROUNDS = 3 };
 
 // The cost of a row's landmarks, and of all its evenly spaced levels of progress together.
-static const double CLIMAX_WEIGHT = 2, PAUSE_WEIGHT = 3, ONSET_WEIGHT = 0.8, UNDER_WAY_WEIGHT = 1,
-                    LEVELS_WEIGHT = 6;
+static const double CLIMAX_WEIGHT = 3, PAUSE_WEIGHT = 4, ONSET_WEIGHT = 0.8, UNDER_WAY_WEIGHT = 1,
+                    LEVELS_WEIGHT = 3;
 
 // Two columns must differ by this much of some row's progress. Any other step counts as that far
 // from a landmark too.

@@ -228,8 +228,8 @@ static bool add_picture(const render_job *job, rbl_draft_source source, char *ki
         made.kind = g_strdup(kind);
         g_array_append_val(pictures, made);
     }
-    if (ok) {
-        return true;
+    if (!failure) {
+        return ok;
     }
     if (failure->domain != NO_ROOM) {
         g_propagate_error(error, g_steal_pointer(&failure));
