@@ -42,8 +42,9 @@ test_a_shorter_fade_clicks_more() {
 test_a_log_is_replayed_drawn_and_exported() {
     exits 0 rubble run audio --input "$DATA/events.csv" -a unlimited,reject-new --set voices=1 -r 1 -t 1 -o r
     same "$(query r 'map([.events, .priority_cues, .rejected > 0])')" "[[6,1,false],[6,1,true]]"
-    same "$(find r/figures -name '*-picture.png' -o -name '*-lanes.png' -o -name '*-loudness.png' | wc -l)" 3
+    same "$(find r/figures -name '*-picture.png' -o -name '*-lanes.png' -o -name '*-loudness.png' | sed 's/.*-//')" picture.png
     exits 0 rubble render r --format pdf
+    same "$(sed 's/.*-//' out | xargs)" "picture.pdf lanes.pdf loudness.pdf"
     pdftotext r/figures/*-picture.pdf text
     holds text "frequency (kHz)"
     exits 0 rubble export r

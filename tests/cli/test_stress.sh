@@ -39,6 +39,8 @@ test_shortcuts_are_scored_and_drawn() {
     same "$(query r '.[1] | [.unconverged > 0, .wrongly_kept > 0, .frames_late > 0]')" "[true,true,true]"
     same "$(query r '.[2] | [.force_error < 1e-6, .wrongly_broken, .wrongly_kept, .frames_late]')" "[true,0,0,0]"
     same "$(query r '.[0].solves')" "$(query r '.[2].solves')"
+    ls r/figures/*-collapse.png
+    exits 0 rubble render r --kind picture,errors
     local kind
     for kind in picture errors collapse; do
         same "$(head -c 4 "r/figures/stress-load-bearing-wall"*"-$kind.png" | tail -c 3)" PNG
