@@ -7,15 +7,15 @@ const char *const RBL_STRESS_PICTURES[] = {[ERRORS] = "errors", [COLLAPSE] = "co
 
 enum { CRACK_COLOUR = 0x000000, BANDS = 6 };
 
-// Both scales get darker as the value rises. In grey, the band that is over the limit is hatched.
+// Both scales get darker as the value rises.
 static const uint32_t STRESS_COLOURS[BANDS] = {
-    RBL_PAINT(0xdfe9f0, 98, RBL_SOLID), RBL_PAINT(0xa9d0e8, 80, RBL_SOLID),
-    RBL_PAINT(0x62aedd, 62, RBL_SOLID), RBL_PAINT(0x1f6fb4, 44, RBL_SOLID),
-    RBL_PAINT(0x232f78, 26, RBL_SOLID), RBL_PAINT(RBL_VERMILION, 5, RBL_HATCHED)};
+    RBL_PAINT(0xdfe9f0, 93, RBL_SOLID), RBL_PAINT(0xa9d0e8, 77, RBL_SOLID),
+    RBL_PAINT(0x62aedd, 60, RBL_SOLID), RBL_PAINT(0x1f6fb4, 43, RBL_SOLID),
+    RBL_PAINT(0x232f78, 27, RBL_SOLID), RBL_PAINT(RBL_VERMILION, 3, RBL_SOLID)};
 static const uint32_t ERROR_COLOURS[BANDS] = {
-    RBL_PAINT(0xeeeeea, 98, RBL_SOLID), RBL_PAINT(0xfbe9a6, 80, RBL_SOLID),
-    RBL_PAINT(0xf6bd52, 62, RBL_SOLID), RBL_PAINT(0xe8802b, 44, RBL_SOLID),
-    RBL_PAINT(0xb8391f, 26, RBL_SOLID), RBL_PAINT(0x5c1038, 5, RBL_HATCHED)};
+    RBL_PAINT(0xeeeeea, 93, RBL_SOLID), RBL_PAINT(0xfbe9a6, 77, RBL_SOLID),
+    RBL_PAINT(0xf6bd52, 60, RBL_SOLID), RBL_PAINT(0xe8802b, 43, RBL_SOLID),
+    RBL_PAINT(0xb8391f, 27, RBL_SOLID), RBL_PAINT(0x5c1038, 3, RBL_SOLID)};
 enum { FALLING = RBL_PAINT(RBL_YELLOW, 90, RBL_DOTTED) };
 
 typedef struct {

@@ -23,7 +23,7 @@ static const rbl_legend_entry FALLEN =
                RBL_PAINT(RBL_YELLOW, 66, RBL_SOLID), RBL_PAINT(RBL_GREEN, 48, RBL_SOLID),
                RBL_PAINT(RBL_SKY_BLUE, 62, RBL_SOLID), RBL_PAINT(RBL_PURPLE, 52, RBL_SOLID));
 static const rbl_legend_entry FLOATING =
-    RBL_LEGEND("left floating", RBL_PAINT(RBL_VERMILION, 16, RBL_HATCHED));
+    RBL_LEGEND("left floating", RBL_PAINT(RBL_VERMILION, 13, RBL_SOLID));
 
 // The world as it is drawn.
 typedef struct {
