@@ -94,4 +94,10 @@ test_a_format_that_the_family_lacks_is_refused() {
     refuses "r: no family here can be exported as glb: voxel exports vox" export r --format glb
 }
 
+test_seeds_chart_has_a_row_for_each_setting() {
+    exits 0 rubble plot "$TOP/results/reference" --kind seeds --scenario demolition/city -o seeds.svg
+    holds seeds.svg "joints, stress min-norm"
+    holds seeds.svg "joints, stress multigrid"
+}
+
 run_tests

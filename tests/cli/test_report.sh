@@ -28,7 +28,7 @@ test_a_report_is_one_page_with_everything() {
     lacks r/report.html 'class="left-out"'
 
     # Every link leads to a view.
-    for id in $(grep -o '<a [^>]*href="[^"]*' r/report.html | sed 's/.*href="#//' | sort -u); do
+    grep -o '<a [^>]*href="[^"]*' r/report.html | sed 's/.*href="#//' | sort -u | while read -r id; do
         holds r/report.html " id=\"$id\""
     done
 

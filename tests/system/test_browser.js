@@ -15,6 +15,7 @@ const isPhone = width < 600;
 const isSite = path.basename(pagePath) === "index.html";
 const ODD_NAME = process.env.ODD_NAME;
 const BRIDGE = "case-voxel-bridge-size-32";
+const TRIALS = `#${BRIDGE} .card > .table`;
 
 // The site is served below the root, so that only relative URLs work.
 async function serve(folder) {
@@ -106,7 +107,7 @@ async function navigate(page, url, requests) {
 }
 
 async function sort(page) {
-  const table = page.locator(`#${BRIDGE} table`);
+  const table = page.locator(`${TRIALS} table`);
   await press(table.getByRole("button", {name: "algorithm"}));
   assert.deepEqual(await visibleTexts(table.locator("tbody th")), ["bit-runs", "flood", "local-search"]);
   await press(table.getByRole("button", {name: "algorithm"}));
@@ -126,7 +127,7 @@ async function readValues(page) {
   const ring = await chart.locator(".ring").boundingBox();
   assert.ok(Math.hypot(ring.x + ring.width / 2 - centre[0], ring.y + ring.height / 2 - centre[1]) < 3);
   const name = await chart.locator(".tip b").textContent();
-  const cell = page.locator(`#${BRIDGE} tbody[data-algorithm="${name}"] td:nth-child(3)`);
+  const cell = page.locator(`${TRIALS} tbody[data-algorithm="${name}"] td:nth-child(3)`);
   const value = /\(ms\): ([\d.]+)/.exec(await chart.locator(".tip").textContent())[1];
   assert.ok(Math.abs(value / await cell.getAttribute("data-value") - 1) < 0.01, `${value} is not the worst step of ${name}`);
 
@@ -143,7 +144,7 @@ async function filterAndDownload(page, url) {
   assert.ok(await chart.locator("text", {hasText: "flood"}).isVisible());
 
   await chooseAlgorithm(page, "flood");
-  assert.deepEqual((await visibleTexts(page.locator(`#${BRIDGE} tbody th`))).sort(), ["bit-runs", "local-search"]);
+  assert.deepEqual((await visibleTexts(page.locator(`${TRIALS} tbody th`))).sort(), ["bit-runs", "local-search"]);
   assert.ok(!await chart.locator("text", {hasText: "flood"}).isVisible());
   assert.equal(await chart.locator('[data-series="0"]:visible').count(), 0);
   assert.ok(await chart.locator('[data-series="1"]:visible').count() > 0);
@@ -246,7 +247,7 @@ async function readWithoutScript(browser, url) {
   const page = await browser.newPage({javaScriptEnabled: false, viewport: {width, height: 800}});
   await page.goto(url);
   assert.ok(await page.locator('#overview tbody[data-algorithm="flood"]').isVisible());
-  assert.ok(await page.locator(`#${BRIDGE} table`).isVisible());
+  assert.ok(await page.locator(`${TRIALS} table`).isVisible());
 }
 
 async function main() {
