@@ -210,6 +210,7 @@ async function workTheViewer(page) {
     for (const [i, point] of stroke.entries()) {
       await session.send("Input.dispatchTouchEvent", {type: i ? "touchMove" : "touchStart", touchPoints: [point]});
     }
+    await page.waitForTimeout(300); // a finger that lifts while it moves flings, and the next tap only stops that
     await session.send("Input.dispatchTouchEvent", {type: "touchEnd", touchPoints: []});
   } else {
     await page.mouse.move(stroke[0].x, stroke[0].y);
