@@ -119,6 +119,7 @@ test_a_silence_is_not_stored_or_charted_but_is_exported() {
     cmp -i $((44 + 2 * second)):$((44 + 100 * second)) $short $long
     same "$(peak $short)" 500
 
+    for name in r2 r100; do exits 0 rubble plot $name --kind steps; done
     holds r100/figures/audio-100-steps.gp "fastest and slowest step"
     [ "$(grep -c '^[0-9]' r100/figures/audio-100-steps.dat)" -le 4002 ]
     holds r2/figures/audio-2-steps.gp "Time of each step"
