@@ -320,6 +320,13 @@ static void write_floats(table *self) {
 
 static void clear_column(gpointer column) { rbl_latex_column_clear(column); }
 
+static void note_missing_glyph(gpointer text, gpointer data) {
+    rbl_latex_document *document = data;
+    if (document->missing_glyph == 0) {
+        document->missing_glyph = rbl_latex_missing_glyph(text);
+    }
+}
+
 void rbl_latex_write_sheet(rbl_latex_document *document, const rbl_sheet *sheet,
                            const char *caption, const char *label) {
     table self = {.document = document,
@@ -348,6 +355,11 @@ void rbl_latex_write_sheet(rbl_latex_document *document, const rbl_sheet *sheet,
     self.notes = notes;
     self.layout = rbl_latex_lay_out(columns, document->width);
     write_floats(&self);
+    if (document->missing_glyph == 0) {
+        document->missing_glyph = rbl_latex_missing_glyph(self.caption);
+    }
+    g_ptr_array_foreach(sheet->cells, note_missing_glyph, document);
+    g_ptr_array_foreach(notes, note_missing_glyph, document);
     document->spanning += self.layout.spans_page ? 1 : 0;
     document->split += self.floats > 1 ? 1 : 0;
     document->too_wide += self.layout.fits ? 0 : 1;

@@ -14,9 +14,10 @@ typedef struct {
     const char *placement; // such as "H", of floats that never wait for room; NULL to let them
     const char *source;    // a sentence that ends each caption, unless that is given; or NULL
 
-    guint floats;          // written so far
-    guint spanning;        // sheets that are too wide for a column, and so are set as table*
-    guint split, too_wide; // those that are in several floats; and that do not fit even so
+    guint floats;           // written so far
+    guint spanning;         // sheets that are too wide for a column, and so are set as table*
+    guint split, too_wide;  // those that are in several floats; and that do not fit even so
+    gunichar missing_glyph; // the first character that pdfLaTeX prints as its code; or 0
 } rbl_latex_document;
 
 // `caption` may be NULL, for one made from the sheet. `label` must be safe in LaTeX as it stands.
@@ -31,6 +32,9 @@ void rbl_latex_finish(const rbl_latex_document *document);
 
 // Writes any text so that plain pdfLaTeX prints it, and reads none of it as markup.
 void rbl_latex_write_text(const char *text, FILE *out);
+
+// The first character that pdfLaTeX prints as its code, or 0. `text` may be NULL.
+gunichar rbl_latex_missing_glyph(const char *text);
 
 // The size of a table's text.
 enum { RBL_LATEX_FONT_SIZE = 8 };

@@ -117,8 +117,11 @@ typedef struct {
 } tail;
 
 static tail tail_of(const char *number) {
-    const bool is_marked = strstr(number, "†") || strstr(number, "‡") || strstr(number, "§");
-    tail counts = {.marks = is_marked ? 1 : 0};
+    static const char *const MARKS[] = {"†", "‡", "§"};
+    tail counts = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(MARKS); i++) {
+        counts.marks += strstr(number, MARKS[i]) ? 1 : 0;
+    }
     for (const char *at = strchrnul(number, '.'); *at; at++) {
         counts.points += *at == '.' ? 1 : 0;
         counts.digits += g_ascii_isdigit(*at) ? 1 : 0;

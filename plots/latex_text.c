@@ -135,6 +135,19 @@ void rbl_latex_write_text(const char *text, FILE *out) {
     }
 }
 
+gunichar rbl_latex_missing_glyph(const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        const gunichar letter = g_utf8_get_char(at);
+        gunichar base = 0;
+        if (letter >= 0x80 && !g_unichar_iscntrl(letter) && !sign_at(at) &&
+            !accent_of(letter, &base)) {
+            return letter;
+        }
+    }
+    return 0;
+}
+
 static double width_of_letter(const char *at) {
     enum { CODE_WIDTH = 6000 }; // of the likes of [U+4E2D]
     const sign *known = sign_at(at);
@@ -164,7 +177,7 @@ double rbl_latex_text_width(const char *text) {
 
 // A slash ends a word only after a name, so that m/s stays whole. So does a short aside in
 // brackets.
-static const char *end_of_word(const char *start) {
+static const char *end_of_single_word(const char *start) {
     enum { LONGEST_ASIDE = 16 };
     const char *end = start + strspn(start, " ");
     if (*end == '(' && strcspn(end, ")") <= LONGEST_ASIDE) {
@@ -172,6 +185,24 @@ static const char *end_of_word(const char *start) {
     }
     while (*end && *end != ' ' && !(end > start + 4 && end[-1] == '/')) {
         end++;
+    }
+    return end;
+}
+
+// A number stays with the word after it, as in "2 threads", or else with the one before it.
+static const char *end_of_word(const char *start) {
+    static const char NUMERALS[] = "0123456789.";
+    const char *word = start + strspn(start, " ");
+    const char *end = end_of_single_word(start);
+    if (end == word || *end != ' ') {
+        return end;
+    }
+    if (g_ascii_isdigit(*word) && word + strspn(word, NUMERALS) == end && g_ascii_isalpha(end[1])) {
+        return end_of_single_word(end);
+    }
+    if (g_ascii_isalpha(end[-1]) && g_ascii_isdigit(end[1])) {
+        const char *after = end + 1 + strspn(end + 1, NUMERALS);
+        return *after == ' ' || g_ascii_isalpha(*after) ? end : end_of_single_word(end);
     }
     return end;
 }

@@ -62,6 +62,7 @@ function buildView(view) {
   view.built = true;
   view.querySelector("h1").tabIndex = -1;
   view.querySelectorAll("table").forEach(makeSortable);
+  view.querySelectorAll(".leaderboard:has(.chart)").forEach(keepTableWhole);
   view.querySelectorAll(".filter").forEach((place) => buildFilter(place, refresh));
   view.querySelectorAll(".chart").forEach(openChart);
   for (const place of view.querySelectorAll(".viewer")) {

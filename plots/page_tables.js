@@ -1,4 +1,4 @@
-// Sorts the report's tables. Each row is a <tbody>, which may hold a remark too.
+// Sorts and places the report's tables. Each row is a <tbody>, which may hold a remark too.
 
 // Numbers come first, then text, and empty cells last.
 function compareCells(a, b, sign) {
@@ -16,6 +16,19 @@ function sortBy(heading) {
   for (const body of [...table.tBodies].sort((a, b) => compareCells(cellOf(a), cellOf(b), sign))) {
     table.append(body);
   }
+}
+
+// A leaderboard's chart stands beside its table only if the whole table then fits.
+function keepTableWhole(leaderboard) {
+  const box = leaderboard.querySelector(".table");
+  const place = () => {
+    leaderboard.classList.add("side-by-side");
+    leaderboard.classList.toggle("side-by-side", box.scrollWidth <= box.clientWidth);
+  };
+  leaderboard.classList.add("side-by-side");
+  const observer = new ResizeObserver(() => requestAnimationFrame(place));
+  observer.observe(leaderboard);
+  observer.observe(box.querySelector("table"));
 }
 
 function makeSortable(table) {

@@ -1,5 +1,6 @@
 #include "harness/cli/table_job.h"
 #include "harness/results/pools.h"
+#include "harness/results/row_keys.h"
 #include "harness/results/summary.h"
 
 enum {
@@ -168,6 +169,25 @@ static void write_for_people(const request *asked, const rbl_dataset *dataset,
     }
 }
 
+static void warn_of_like_rows(table_view view, const rbl_dataset *dataset, GPtrArray *names) {
+    g_autoptr(GPtrArray) missing = rbl_missing_row_keys(dataset, names, is_tidy(view));
+    if (is_tidy(view) && dataset->basis.most > 1 &&
+        !g_ptr_array_find_with_equal_func(names, "repeat", g_str_equal, NULL)) {
+        rbl_names_add_once(missing, "repeat");
+    }
+    const bool lacks_step =
+        view == STEPS && !g_ptr_array_find_with_equal_func(names, "step", g_str_equal, NULL);
+    for (guint i = 0; lacks_step && i < dataset->subjects->len; i++) {
+        if (rbl_dataset_subject(dataset, i)->row->steps > 1) {
+            rbl_names_add_once(missing, "step");
+        }
+    }
+    if (missing->len > 0) {
+        g_autofree char *list = rbl_names_join(missing, ",");
+        rbl_warn("these columns do not tell some rows apart; add %s to them", list);
+    }
+}
+
 // The names are checked before the file is opened.
 static bool write_named_columns(const request *asked, GError **error) {
     const rbl_tidy_grain grain = asked->view == STEPS ? RBL_EACH_STEP : RBL_EACH_REPEAT;
@@ -196,6 +216,7 @@ static bool write_named_columns(const request *asked, GError **error) {
         g_autoptr(rbl_sheet) sheet = rbl_dataset_choose(dataset, names);
         rbl_table_write_sheet(sheet, asked->job->format, asked->job->out);
     }
+    warn_of_like_rows(asked->view, dataset, names);
     rbl_dataset_warn_of_unranked(dataset, names);
     return true;
 }

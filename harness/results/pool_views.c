@@ -57,8 +57,9 @@ static void add_trial_notes(GPtrArray *notes, const rbl_pool *pool) {
             const rbl_row *row = rbl_group_row(group, k);
             rbl_basis_add_row(&trials, row);
             if (rbl_verdict_is_failure(row->verdict)) {
-                rbl_names_printf(notes, "%s, %s: %s", row->label, group->params,
-                                 rbl_record_text(row->record, "reason"));
+                g_autofree char *note = g_strdup_printf("%s, %s: %s", row->label, group->params,
+                                                        rbl_record_text(row->record, "reason"));
+                rbl_names_add_once(notes, note);
             }
         }
     }

@@ -88,8 +88,9 @@ static const char *mark_on(const rbl_table_plan *self, const rbl_subject *subjec
                            const char *name) {
     const char *mark =
         self->first_time && rbl_column_is_timed(name) ? rbl_subject_time_mark(subject) : "";
-    if (!*mark && subject->unpaired && strcmp(name, "speedup") == 0) {
-        return self->in_words ? "§" : " *";
+    if (subject->unpaired && strcmp(name, "speedup") == 0) {
+        g_autofree char *marks = g_strconcat(mark, self->in_words ? "§" : " *", NULL);
+        return g_intern_string(marks);
     }
     return mark;
 }

@@ -5,7 +5,7 @@ enum { MOST_REASONS = 6 };
 
 const char *rbl_subject_time_mark(const rbl_subject *subject) {
     if (subject->unranked) {
-        return "†";
+        return subject->busy ? "†‡" : "†";
     }
     return subject->busy ? "‡" : "";
 }
@@ -22,8 +22,11 @@ const char *rbl_subject_name_mark(const rbl_subject *subject, rbl_wording wordin
 }
 
 const char *rbl_subject_remark(const rbl_subject *subject) {
-    if (subject->status || subject->unranked) {
-        return subject->status ? subject->status : "unranked";
+    if (subject->status) {
+        return subject->status;
+    }
+    if (subject->unranked) {
+        return subject->busy ? "unranked, busy" : "unranked";
     }
     return subject->busy ? "busy" : "";
 }
@@ -49,7 +52,7 @@ typedef struct {
 
 // Returns an array of case_for_note: for each algorithm, its unranked trials or else its failed
 // ones.
-static GArray *gather(const rbl_dataset *dataset, bool unranked) {
+static GArray *gather(const rbl_dataset *dataset, bool unranked, bool in_words) {
     GArray *found = RBL_NEW_LIST(case_for_note);
     g_autoptr(GHashTable) places = rbl_string_table_new(g_free);
     for (guint row = 0; row < dataset->subjects->len; row++) {
@@ -57,7 +60,10 @@ static GArray *gather(const rbl_dataset *dataset, bool unranked) {
         if (!subject->reason || !*subject->reason || subject->unranked != unranked) {
             continue;
         }
-        const guint place = rbl_number_of_name(places, subject->algorithm);
+
+        // A note in words does not name the thread count.
+        const guint place = rbl_number_of_name(
+            places, in_words && subject->row ? subject->row->label : subject->algorithm);
         if (place == found->len) {
             g_array_append_vals(found, &(case_for_note){.first = subject}, 1);
         }
@@ -70,8 +76,8 @@ static GArray *gather(const rbl_dataset *dataset, bool unranked) {
 // Returns how many notes it added.
 static guint add_reasons(GPtrArray *notes, const rbl_dataset *dataset, bool unranked,
                          rbl_wording wording) {
-    g_autoptr(GArray) found = gather(dataset, unranked);
     const bool in_words = wording == RBL_IN_WORDS;
+    g_autoptr(GArray) found = gather(dataset, unranked, in_words);
     if (in_words && found->len > MOST_REASONS) {
         return 0;
     }
@@ -100,8 +106,8 @@ void rbl_add_row_notes(GPtrArray *notes, const rbl_dataset *dataset, rbl_marking
         const bool has_dagger = in_words && subject->unranked;
         unranked |= subject->unranked;
         approximate |= subject->approximate && !has_dagger;
-        busy |= subject->busy && !has_dagger;
-        unpaired |= subject->unpaired && !(marking.times && *rbl_subject_time_mark(subject));
+        busy |= subject->busy;
+        unpaired |= subject->unpaired;
     }
     if (approximate && marking.names) {
         rbl_names_printf(notes, in_words ? "* Approximate: read its error beside its time."

@@ -62,6 +62,11 @@ void rbl_table_write_latex(const GPtrArray *sheets, const rbl_latex_options *opt
     }
     rbl_latex_finish(&document);
     warn_of_misfits(&document, sheets->len);
+    if (document.missing_glyph != 0) {
+        rbl_warn("pdfLaTeX will print some characters as codes, such as [U+%04X]; use XeLaTeX or "
+                 "LuaLaTeX with a font that has them",
+                 document.missing_glyph);
+    }
 }
 
 char *rbl_table_source(const rbl_results *first, const rbl_results *second) {

@@ -1,6 +1,6 @@
+#include "harness/results/row_keys.h"
 #include "harness/results/table.h"
 #include "harness/results/table_data.h"
-#include "harness/results/variables.h"
 #include "harness/store/layout.h"
 
 #include <math.h>
@@ -63,20 +63,14 @@ static GPtrArray *varying_columns(const rbl_dataset *trials, rbl_tidy_grain grai
     return names;
 }
 
-// Each key that was set gets a column too, unless a metric has its name.
+// Each key and option that was set gets a column too, unless a metric has its name.
 GPtrArray *rbl_tidy_columns(const rbl_dataset *trials, rbl_tidy_grain grain) {
     GPtrArray *names = rbl_names_new();
     add_each(names, "family,scenario,params");
-    for (guint i = 0; i < trials->subjects->len; i++) {
-        g_auto(GStrv) parts = rbl_title_parts(rbl_dataset_subject(trials, i)->title);
-        for (char **part = parts + 1; *part; part++) {
-            *strchrnul(*part, '=') = '\0';
-            if (!rbl_dataset_has_column(trials, *part)) {
-                rbl_names_add_once(names, *part);
-            }
-        }
-    }
-    add_each(names, "algorithm,threads,acceptable");
+    rbl_add_set_keys(names, trials);
+    add_each(names, "algorithm");
+    rbl_add_set_options(names, trials);
+    add_each(names, "threads,acceptable");
     g_autoptr(GPtrArray) varying = varying_columns(trials, grain);
     for (guint i = 0; i < varying->len; i++) {
         rbl_names_add_once(names, varying->pdata[i]);

@@ -60,18 +60,43 @@ test_people_get_one_table_that_marks_the_unranked() {
     exits 0 rubble table r --columns step_max_ms
     holds out "Results for voxel/bridge: 1 thread"
     same "$(sed -n 2p out | xargs)" "size algorithm step_max_ms note"
-    same "$(grep -c 'bounded-box margin=1 ~ .* unranked$' out)" 2
+    same "$(grep -c 'bounded-box margin=1 ~ .* unranked\(, busy\)\?$' out)" 2
     holds out "bounded-box margin=1 is not ranked: "
 
     exits 0 rubble table r --columns step_max_ms,step_max_ms_low,step_max_ms_high --where size=32 -f markdown
     holds out "size 32 voxels, 1 thread"
     holds out "| algorithm | worst step (ms) |"
-    grep -qE '^\| bounded-box \(margin 1\)† \| [0-9.]+ \([0-9.]+-[0-9.]+\)† \|$' out
+    grep -qE '^\| bounded-box \(margin 1\)† \| [0-9.]+ \([0-9.]+-[0-9.]+\)†(‡)? \|$' out
 
     # The time is marked even where no name is.
     exits 0 rubble table r --columns step_max_ms -a bounded-box -f latex
     same "$(grep -c '^[0-9][0-9] & [0-9.]*.*dagger' out)" 2
     holds out "is not ranked: "
+}
+
+test_rows_that_look_alike_get_a_warning() {
+    exits 0 rubble run voxel/bridge -a flood,bounded-box --set size=32,48 --set bounded-box.margin=1,2 \
+        -r 2 "${QUICKLY[@]}" -o r
+    exits 0 rubble table r --columns algorithm,step_max_ms,acceptable -f csv
+    holds err "do not tell some rows apart; add size,bounded-box.margin to them"
+    exits 0 rubble table r --columns algorithm,params,step_max_ms -f csv
+    lacks err apart
+    exits 0 rubble table r --per-step --columns algorithm,params,step_ms
+    holds err "add repeat,step to them"
+    exits 0 rubble table r --per-repeat -f json
+    lacks err apart
+    same "$(jq -c 'map(."bounded-box.margin") | unique' out)" '[null,1,2]'
+}
+
+test_notes_and_warnings_are_given_once() {
+    exits 0 rubble run voxel/bridge -a flood,bounded-box --set size=32 --set bounded-box.margin=1 \
+        --set seed=1,2 -r 1 -t 1,2 --no-figures -o r
+    exits 0 rubble table r --across-seeds --columns step_max_ms -f latex --caption Стена
+    same "$(grep -c 'is not ranked' out)" 1
+    same "$(grep -cF 'such as [U+0421]' err)" 1
+    exits 0 rubble table r --columns step_max_ms,speedup -f latex --caption 'Café, 3 µs'
+    lacks err "U+"
+    lacks out "1.00 thread"
 }
 
 test_a_failed_trial_shows_its_status() {
@@ -88,7 +113,7 @@ test_the_other_tables_take_columns_too() {
     bridges
     same "$(query r 'map([.algorithm, .speedup])' --summary --columns algorithm,speedup)" "$(query r 'map([.algorithm, .speedup])' --summary)"
     exits 0 rubble table r --summary --columns passed,speedup
-    grep -qE 'bounded-box margin=1 +0/2 .* unranked$' out
+    grep -qE 'bounded-box margin=1 +0/2 .* unranked(, busy)?$' out
     same "$(query r 'map([.size, .missed_voxels])' --budget 100000 --columns size,missed_voxels)" '[[32,0],[48,0]]'
 
     exits 0 rubble run voxel/city -a flood --set size=32 --set steps=2 --set seed=1..3 -r 1 "${QUICKLY[@]}" -o seeds
@@ -128,7 +153,7 @@ test_a_file_takes_its_format_from_its_name_and_spares_results() {
 test_tidy_rows_add_up_to_the_usual_table() {
     bridges
     exits 0 rubble table r --per-repeat
-    holds out "family,scenario,params,size,algorithm,threads,acceptable,repeat,run,setup_ms,"
+    holds out "family,scenario,params,size,algorithm,bounded-box.margin,threads,acceptable,repeat,run,setup_ms,"
     same "$(wc -l <out)" 19
     # shellcheck disable=SC2016 # these are jq's variables
     local trials='[. as $all | range(0; length; 3) | $all[. : . + 3]]'
@@ -149,7 +174,7 @@ test_tidy_rows_add_up_to_the_usual_table() {
 test_latex_fits_a_two_column_article() {
     bridges
     exits 0 rubble table r --columns step_max_ms,speedup,missed_voxels --caption "$HOSTILE é ² × 中" --label tab:bridge -o bridge.tex
-    empty "$(cat err)"
+    same "$(grep -cF "such as [U+4E2D]" err) $(wc -l <err)" "1 1"
     holds bridge.tex '\begin{table}'
     holds bridge.tex '\label{tab:bridge}'
     holds bridge.tex 'a\_b 5\% \textbackslash{}input\{x\}'

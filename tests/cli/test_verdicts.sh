@@ -240,6 +240,14 @@ test_a_busy_machine_is_said_to_be_busy() {
     holds out "  busy  "
     same "$(query r '.[0] | [.busy, .disturbed_repeats]')" "[1,2]"
     same "$(query r '.[0].remark' --budget 1e6)" "the machine was busy"
+
+    # Being unranked does not hide it.
+    local strict=(table r --columns step_max_ms --max-error force_error=1e-30)
+    exits 0 rubble "${strict[@]}"
+    holds out "unranked, busy"
+    exits 0 rubble "${strict[@]}" -f markdown
+    holds out "†‡"
+    holds out "‡ The machine was busy"
 }
 
 run_tests

@@ -136,11 +136,22 @@ static void wrapped_text_fits_and_keeps_its_letters(void **state) {
     }
 }
 
+static void a_number_stays_with_its_word(void **state) {
+    (void)state;
+    g_auto(GStrv) threads =
+        rbl_latex_wrap("cholmod, 2 threads", rbl_latex_text_width("cholmod, 2 thr"));
+    assert_string_equal(threads[1], "2 threads");
+    g_auto(GStrv) option =
+        rbl_latex_wrap("impulse, iterations 10", rbl_latex_text_width("impulse, iterations 1"));
+    assert_string_equal(option[1], "iterations 10");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_share_their_precision_and_their_point),
         cmocka_unit_test(a_table_spans_or_splits_only_if_it_must_and_loses_nothing),
         cmocka_unit_test(long_intervals_go_under_their_numbers),
+        cmocka_unit_test(a_number_stays_with_its_word),
         cmocka_unit_test(wrapped_text_fits_and_keeps_its_letters),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
