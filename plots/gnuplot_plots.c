@@ -228,7 +228,8 @@ static void plot_bars(plot_command *out, gint32 index) {
 // The darker a cell, the further it is from the best. Those of unranked trials are white.
 static void plot_cells(plot_command *out, gint32 index) {
     add_plot(out, index,
-             "using (%d):2:(0.5):(0.5):(shaded($1, $7) ? shade($1) : 0xffffff) with boxxyerror "
+             "using (%d):2:(0.5):(0.5):(valid(1) && shaded($1, $7) ? shade($1) : 0xffffff) with "
+             "boxxyerror "
              "fs solid border lc rgb \"white\" fc rgb variable notitle",
              index);
     add_plot(out, index,

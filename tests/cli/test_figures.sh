@@ -100,4 +100,10 @@ test_seeds_chart_has_a_row_for_each_setting() {
     holds seeds.svg "joints, stress multigrid"
 }
 
+test_a_failed_trial_has_a_blank_cell_in_a_heat_map() {
+    exits 1 faulty run voxel/bridge --set size=32,48 -a flood,segfaults -r 1 -t 1 --no-figures -o r
+    exits 0 rubble plot r --kind heat-map -o map.svg
+    same "$(grep -cE "<polygon fill *= *.rgb\(255, 255, 255\)" map.svg)" 2
+}
+
 run_tests
