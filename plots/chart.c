@@ -57,6 +57,7 @@ rbl_series *rbl_chart_series(rbl_chart *chart, const char *name, size_t style) {
     const rbl_series added = {.name = g_strdup(name),
                               .style = style,
                               .variant = variant,
+                              .dash = variant,
                               .points = g_array_new(FALSE, FALSE, sizeof(rbl_chart_point))};
     g_array_append_val(chart->series, added);
     return &g_array_index(chart->series, rbl_series, chart->series->len - 1);
@@ -112,26 +113,30 @@ guint rbl_chart_longest_series(const rbl_chart *chart) {
     return most;
 }
 
-rbl_rounded rbl_cell_text(const rbl_chart_point *point) {
-    const double ratio = point->x.value;
-    char digits[24] = "∞";
-    if (isnan(ratio)) {
+rbl_rounded rbl_cell_text(const rbl_chart *chart, const rbl_chart_point *point) {
+    const double value = point->x.value;
+    const double size = fabs(value);
+    const char *format = "%.2g";
+    if (size >= 9.95 && size < 1e6) {
+        format = "%.0f";
+    } else if (chart->x.scale == RBL_SCALE_LOG && size >= 0.095 && size < 9.95) {
+        format = size < 0.995 ? "%.2f" : "%.1f";
+    } else if (chart->x.scale == RBL_SCALE_LOG || size < 1e-3) {
+        format = "%.1g";
+    }
+    if (isnan(value)) {
         return (rbl_rounded){"×"};
     }
-    if (ratio < 0.095 || (ratio >= 1e6 && isfinite(ratio))) {
-        g_ascii_formatd(digits, sizeof digits, "%.1g", ratio);
-    } else if (ratio < 9.95) {
-        g_ascii_formatd(digits, sizeof digits, ratio < 0.995 ? "%.2f" : "%.1f", ratio);
-    } else if (isfinite(ratio)) {
-        g_ascii_formatd(digits, sizeof digits, "%.0f", ratio);
+    char digits[24] = "∞";
+    if (isfinite(value)) {
+        g_ascii_formatd(digits, sizeof digits, format, value);
     }
     rbl_rounded cell = {0};
     g_snprintf(cell.text, sizeof cell.text, point->unranked ? "(%s)" : "%s", digits);
     return cell;
 }
 
-// The table
-// -----------------------------------------------------------------------------------------
+// The table ---------------------------------------------------------------------------------------
 
 static void add_value_columns(rbl_sheet *sheet, const char *label) {
     static const char *const ENDINGS[] = {"", ", low", ", high"};
@@ -184,7 +189,9 @@ rbl_sheet *rbl_chart_sheet(const rbl_chart *chart) {
                              RBL_NAME_COLUMN);
     }
     if (has_x) {
-        add_value_columns(sheet, chart->kind == RBL_CHART_HEAT_MAP ? "ratio" : chart->x.label);
+        add_value_columns(sheet, chart->kind != RBL_CHART_HEAT_MAP ? chart->x.label
+                                 : chart->x.scale == RBL_SCALE_LOG ? "ratio"
+                                                                   : "value");
     }
     if (has_y) {
         add_value_columns(sheet, chart->y.label);
@@ -205,7 +212,7 @@ rbl_sheet *rbl_chart_sheet(const rbl_chart *chart) {
                 add_value(sheet, own_height(chart, i, k));
             }
             const char *note = point->unranked ? "unranked" : "";
-            rbl_sheet_add_text(sheet, isnan(point->x.value) ? "failed" : note);
+            rbl_sheet_add_text(sheet, isnan(point->x.value + point->y.value) ? "failed" : note);
         }
     }
     return sheet;

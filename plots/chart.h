@@ -14,7 +14,7 @@ typedef enum {
     RBL_CHART_STAIRS,  // step functions, each level lasting up to the next point
     RBL_CHART_FALLING_STAIRS, // the same, but each level starts at the point before
     RBL_CHART_BARS,           // a group of bars for each category; x is the category's index
-    RBL_CHART_HEAT_MAP,       // a column for each series; x is a ratio, and y the category's index
+    RBL_CHART_HEAT_MAP, // a column for each series; x is a cell's value, and y the category's index
 } rbl_chart_kind;
 
 typedef enum {
@@ -67,7 +67,8 @@ typedef struct {
     char *note;      // shown in place of its points in a ranking, and otherwise after its name
     char *algorithm; // the one that it shows, for a reader's filter; or NULL
     size_t style;    // selects a colour and a marker
-    size_t variant;  // selects a dash pattern, to tell apart series of the same style
+    size_t variant;  // selects a form of the marker, to tell apart series of the same style
+    size_t dash;     // selects a dash pattern; at first it is the variant
     GArray *points;  // of rbl_chart_point
 } rbl_series;
 
@@ -128,8 +129,9 @@ bool rbl_chart_points_decimate(GArray *points, guint buckets);
 // The most points that any series has.
 guint rbl_chart_longest_series(const rbl_chart *chart);
 
-// What a heat map writes in a cell. A ratio of NaN stands for a trial that failed.
-rbl_rounded rbl_cell_text(const rbl_chart_point *point);
+// What a heat map writes in a cell. Its values are ratios if its x axis is logarithmic. NaN stands
+// for a trial that failed, here and in the height of a bar.
+rbl_rounded rbl_cell_text(const rbl_chart *chart, const rbl_chart_point *point);
 
 // The chart's data as a tidy table, with a row for each point of each series in turn.
 rbl_sheet *rbl_chart_sheet(const rbl_chart *chart);

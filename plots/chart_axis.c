@@ -153,6 +153,9 @@ rbl_axis_plan rbl_axis_plan_new(const rbl_chart *chart, rbl_axis_name name, doub
                    ? span.least
                    : inverse(&plan, low - (under_bars ? 4 * margin : margin));
     plan.high = axis->max.given ? span.most : inverse(&plan, high + margin);
+    if (plan.low >= plan.high) { // a limit is where bars start
+        plan.low = plan.high - 1;
+    }
     plan.ticks = g_array_new(FALSE, FALSE, sizeof(rbl_tick));
     rbl_axis_choose_ticks(&plan, axis->ticks, values,
                           (rbl_tick_room){.name = name, .length = length, .font_size = font_size});

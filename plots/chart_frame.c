@@ -16,8 +16,7 @@ static const double MOST_UPRIGHT = 14; // the length of a rotated category's nam
 
 static double line_height(double size) { return RBL_LINE_SPACING * size; }
 
-// Text
-// ----------------------------------------------------------------------------------------------
+// Text --------------------------------------------------------------------------------------------
 
 static guint count_lines(const char *text, double size, double width) {
     g_auto(GStrv) lines = rbl_text_wrap(text ? text : "", size, width);
@@ -58,8 +57,7 @@ static void place_title(rbl_chart_frame *frame, const rbl_chart *chart) {
         start.y + place_block(frame, chart->subtitle, page_room(frame), start) + 0.7 * size;
 }
 
-// Categories
-// ----------------------------------------------------------------------------------------
+// Categories --------------------------------------------------------------------------------------
 
 static bool has_rows(const rbl_chart *chart) {
     return chart->kind == RBL_CHART_RANKING || chart->kind == RBL_CHART_HEAT_MAP;
@@ -105,11 +103,11 @@ static double least_cell_width(const rbl_chart *chart, double size) {
     for (guint i = 0; i < chart->series->len; i++) {
         const GArray *points = rbl_series_at(chart, i)->points;
         for (guint k = 0; k < points->len; k++) {
-            widest =
-                fmax(widest, rbl_text_width(rbl_cell_text(rbl_point_at(points, k)).text, size));
+            widest = fmax(widest,
+                          rbl_text_width(rbl_cell_text(chart, rbl_point_at(points, k)).text, size));
         }
     }
-    return widest + 0.25 * size;
+    return widest + 0.35 * size;
 }
 
 // The names of rows may take up to half of the page, or what a heat map's cells leave.
@@ -122,7 +120,14 @@ static double row_name_width(const rbl_chart_frame *frame, const rbl_chart *char
                               chart->series->len * least_cell_width(chart, size));
     }
     const double least = fmin(widest_of(names, rbl_text_least_width, size), 7 * size);
-    return fmin(widest_of(names, rbl_text_width, size), fmax(room, least));
+    double used = size;
+    for (guint i = 0; i < names->len; i++) {
+        g_auto(GStrv) lines = rbl_text_wrap(names->pdata[i], size, fmax(room, least));
+        for (char **line = lines; *line; line++) {
+            used = fmax(used, rbl_text_width(*line, size));
+        }
+    }
+    return used;
 }
 
 static void place_row_names(const rbl_chart_frame *frame, const rbl_chart *chart) {
@@ -158,7 +163,7 @@ static column_names arrange_column_names(const rbl_chart_frame *frame, const rbl
     const double longest = widest_of(names, rbl_text_width, size);
     double length = fmin(longest, MOST_UPRIGHT * size / 2);
     length = fmax(length, widest_of(names, rbl_text_least_width, size));
-    while (length < longest && tallest_of(names, size, length) > slot) {
+    while (length < longest && tallest_of(names, size, length) + 0.3 * size > slot) {
         length = fmin(length + size, longest);
     }
     return (column_names){
@@ -189,8 +194,7 @@ static void place_column_names(const rbl_chart_frame *frame, const rbl_chart *ch
     }
 }
 
-// The plotting area
-// ---------------------------------------------------------------------------------
+// The plotting area -------------------------------------------------------------------------------
 
 static double tick_label_width(const rbl_axis_plan *plan, double size) {
     double widest = 0;
@@ -415,8 +419,7 @@ void rbl_chart_frame_clear(rbl_chart_frame *frame) {
     g_clear_pointer(&frame->legend, g_array_unref);
 }
 
-// Points
-// --------------------------------------------------------------------------------------------
+// Points ------------------------------------------------------------------------------------------
 
 double rbl_bar_width(const rbl_chart *chart) {
     return chart->names_each_bar ? 0.75 : 0.8 / MAX(chart->series->len, 2);
@@ -439,8 +442,8 @@ GArray *rbl_chart_spots(const rbl_chart *chart, const rbl_chart_frame *frame) {
             const rbl_chart_spot spot = {
                 .series = i,
                 .x = frame->left + (frame->right - frame->left) * rbl_axis_fraction(&frame->x, x),
-                .y =
-                    frame->bottom - (frame->bottom - frame->top) * rbl_axis_fraction(&frame->y, y)};
+                .y = frame->bottom - (frame->bottom - frame->top) *
+                                         (isnan(y) ? 0 : rbl_axis_fraction(&frame->y, y))};
             g_array_append_val(spots, spot);
         }
     }

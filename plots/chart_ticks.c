@@ -164,7 +164,7 @@ static void add_decades(rbl_axis_plan *plan, log_pattern pattern, double sign, d
     const int origin = plan->floor > 0 || plan->map == RBL_ASINH_MAP ? first : 0;
     const bool has_minor_ticks = last - first <= 6 && plan->map == RBL_LOG_MAP;
     for (int power = first; power <= last; power++) {
-        for (char digit = '1'; digit <= '9'; digit++) {
+        for (int digit = '1'; digit <= '9'; digit++) {
             const bool labelled =
                 (power - origin) % pattern.stride == 0 && strchr(pattern.digits, digit);
             if (labelled || digit == '1' || has_minor_ticks) {

@@ -21,6 +21,19 @@ static bool was_edited(const char *path) {
     return !g_str_has_prefix(text, stamp);
 }
 
+static bool check_is_ours(const char *stem, const char *extension, GError **error) {
+    g_autofree char *path = g_strconcat(stem, ".", extension, NULL);
+    g_autofree char *text = NULL;
+    if (g_file_get_contents(path, &text, NULL, NULL) && !strstr(text, "# Written by Rubble")) {
+        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_EXIST,
+                    "%s: the chart needs this name, but the file is not Rubble's; give the chart "
+                    "another name",
+                    path);
+        return false;
+    }
+    return true;
+}
+
 static bool write_stamped(const char *stem, const char *extension, GString *body, GPtrArray *kept,
                           GError **error) {
     g_autofree char *path = g_strconcat(stem, ".", extension, NULL);
@@ -70,6 +83,10 @@ static bool draw(const rbl_chart *chart, const rbl_chart_frame *frame, rbl_chart
     g_autoptr(GString) data = rbl_gnuplot_data(chart);
     g_autoptr(GString) script =
         rbl_gnuplot_script(chart, frame, files.name, files.format, series_of_plot);
+    if (files.users_name &&
+        !(check_is_ours(stem, "dat", error) && check_is_ours(stem, "gp", error))) {
+        return false;
+    }
     return write_stamped(stem, "dat", data, kept, error) &&
            write_stamped(stem, "gp", script, kept, error) &&
            run_gnuplot(files.folder, files.name, error);

@@ -8,6 +8,7 @@
 typedef struct {
     const char *folder, *name;
     rbl_figure_format format;
+    bool users_name; // a script or data file of that name that Rubble never wrote is the user's own
 } rbl_chart_files;
 
 // Writes the script and the data, and runs the script. An earlier script or data file that someone
@@ -41,12 +42,19 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rbl_web_chart, rbl_web_chart_clear)
 GString *rbl_gnuplot_script(const rbl_chart *chart, const rbl_chart_frame *frame, const char *name,
                             rbl_figure_format format, GArray *series_of_plot);
 
+// Appends a label as a string literal. Unless the format is SVG, whose viewer has fonts of its own,
+// a character that no font here has becomes U+FFFD. gnuplot would draw a huge box for it.
+void rbl_gnuplot_append_label(GString *script, const char *text);
+
 // Appends `text` as a string literal that gnuplot takes as text, whatever it holds.
 void rbl_gnuplot_append_text(GString *script, const char *text);
 
-// In gnuplot_plots.c ------------------------------------------------------------------------------
-// The data, and the command that plots them.
+// In gnuplot_data.c -------------------------------------------------------------------------------
 
 GString *rbl_gnuplot_data(const rbl_chart *chart);
+
+// In gnuplot_plots.c ------------------------------------------------------------------------------
+// The styles of the series, and the command that plots them.
+
 void rbl_gnuplot_append_plots(GString *script, const rbl_chart *chart, const rbl_chart_frame *frame,
                               GArray *series_of_plot);

@@ -1,71 +1,7 @@
 #include "plots/gnuplot.h"
 #include "plots/palette.h"
 
-// The data file
-// -------------------------------------------------------------------------------------
-
-static void put_interval(GString *data, rbl_chart_value value) {
-    g_string_append_printf(data, "\t%.9g\t%.9g", isnan(value.low) ? value.value : value.low,
-                           isnan(value.high) ? value.value : value.high);
-}
-
-static void put_comment(GString *data, const char *start, const char *text) {
-    g_autofree char *line = g_strdelimit(g_strdup(text ? text : ""), "\r\n", ' ');
-    g_string_append_printf(data, "# %s: %s\n", start, line);
-}
-
-// Appends one of gnuplot's indexed data blocks. An empty block would shift the indices after it.
-static void put_block(GString *data, const rbl_chart *chart, guint index, const char *name,
-                      const GArray *points) {
-    g_autofree char *start = g_strdup_printf("index %u", index);
-    put_comment(g_string_append(data, index ? "\n\n" : "\n"), start, name);
-    for (guint i = 0; i < points->len; i++) {
-        const rbl_chart_point *point = rbl_point_at(points, i);
-        g_string_append_printf(data, "%.9g\t%.9g", point->x.value,
-                               chart->kind == RBL_CHART_RANKING ? index : point->y.value);
-        put_interval(data, point->x);
-        put_interval(data, chart->kind == RBL_CHART_RANKING ? rbl_exactly(index) : point->y);
-        g_string_append(data, point->unranked ? "\t1" : "\t0");
-        if (chart->kind == RBL_CHART_HEAT_MAP) {
-            g_string_append_printf(data, "\t\"%s\"", rbl_cell_text(point).text);
-        }
-        g_string_append_c(data, '\n');
-    }
-    if (points->len == 0) {
-        g_string_append(data, "NaN\tNaN\tNaN\tNaN\tNaN\tNaN\t0\n");
-    }
-}
-
-GString *rbl_gnuplot_data(const rbl_chart *chart) {
-    GString *data = g_string_new(NULL);
-    const bool has_rows = chart->kind == RBL_CHART_RANKING || chart->kind == RBL_CHART_HEAT_MAP;
-    put_comment(data, "x", chart->kind == RBL_CHART_BARS ? "the category" : chart->x.label);
-    put_comment(data, "y", has_rows ? "the row" : chart->y.label);
-    put_comment(data, "columns",
-                "x, y, the interval of x (low, high), that of y, and 1 if the trial is unranked");
-    for (guint i = 0; i < chart->categories->len; i++) {
-        g_autofree char *start = g_strdup_printf("%s %u", has_rows ? "row" : "category", i);
-        put_comment(data, start, chart->categories->pdata[i]);
-    }
-    if (chart->kind == RBL_CHART_RANKING && rbl_chart_longest_series(chart) == RBL_RANKING_POINTS) {
-        put_comment(data, "lines of a block", "the worst, the p99 and the median step");
-    }
-    guint index = 0;
-    for (; index < chart->series->len; index++) {
-        const rbl_series *series = rbl_series_at(chart, index);
-        put_block(data, chart, index, series->name, series->points);
-    }
-    for (guint i = 0; i < chart->guides->len; i++) {
-        const rbl_guide *guide = rbl_guide_at(chart, i);
-        if (guide->kind == RBL_GUIDE_CURVE) {
-            put_block(data, chart, index++, guide->name, guide->points);
-        }
-    }
-    return data;
-}
-
-// Styles
-// --------------------------------------------------------------------------------------------
+// Styles ------------------------------------------------------------------------------------------
 
 // The series' colours and gnuplot point types. The two lists have coprime lengths, so a pair
 // repeats only after 90 styles.
@@ -90,20 +26,21 @@ static guint colour_of(const rbl_chart *chart, const rbl_chart_frame *frame, gui
     return GREYS[style % G_N_ELEMENTS(GREYS)];
 }
 
-// Variants differ by their dashes or, where there is no line, by ever larger open markers. In grey,
-// dashes tell the styles apart too.
+// Variants have ever larger open markers, and lines have dashes too. In grey, dashes also tell the
+// styles apart.
 static void put_style(GString *script, const rbl_chart *chart, const rbl_chart_frame *frame,
                       guint index) {
     const rbl_series *series = rbl_series_at(chart, index);
     const bool joined = chart->kind == RBL_CHART_TRACE || chart->kind == RBL_CHART_LINES ||
                         chart->kind == RBL_CHART_STAIRS || chart->kind == RBL_CHART_FALLING_STAIRS;
-    const bool open = !joined && chart->kind != RBL_CHART_RANKING && series->variant > 0;
-    const size_t dash = series->variant + (frame->greyscale ? series->style : 0);
+    const bool open =
+        chart->kind != RBL_CHART_RANKING && !chart->names_each_bar && series->variant > 0;
+    const size_t dash = series->dash + (frame->greyscale ? series->style : 0);
     int marker = MARKERS[series->style % G_N_ELEMENTS(MARKERS)];
     double size = joined && chart->kind != RBL_CHART_LINES ? 0.8 : 1;
     if (open) {
         // From 4 on, an even point type is the open form of the next one.
-        size += 0.35 * (double)MIN(series->variant - (size_t)(marker % 2), 4);
+        size += 0.4 * (double)MIN(series->variant - (size_t)(marker % 2), 6);
         marker &= ~1;
     }
     g_string_append_printf(
@@ -112,8 +49,7 @@ static void put_style(GString *script, const rbl_chart *chart, const rbl_chart_f
         DASHES[joined ? dash % G_N_ELEMENTS(DASHES) : 0]);
 }
 
-// The plot command
-// ----------------------------------------------------------------------------------
+// The plot command --------------------------------------------------------------------------------
 
 enum { NO_SERIES = -1 };
 
@@ -143,7 +79,7 @@ static void G_GNUC_PRINTF(3, 4)
 static void name_plot(plot_command *out) {
     const rbl_placed_text *entry =
         &g_array_index(out->frame->legend, rbl_placed_text, out->entry++);
-    rbl_gnuplot_append_text(g_string_append(out->script, " title "), entry->text);
+    rbl_gnuplot_append_label(g_string_append(out->script, " title "), entry->text);
     g_string_append_printf(out->script, " at %.4f, %.4f", entry->x / out->frame->width,
                            1 - entry->y / out->frame->height);
 }
@@ -225,45 +161,28 @@ static void plot_bars(plot_command *out, gint32 index) {
     }
 }
 
-// The darker a cell, the further it is from the best. Those of unranked trials are white.
+// gnuplot 5.4 crashes on labels with no points, so an empty column is not plotted.
 static void plot_cells(plot_command *out, gint32 index) {
+    if (rbl_series_at(out->chart, (guint)index)->points->len == 0) {
+        return;
+    }
     add_plot(out, index,
-             "using (%d):2:(0.5):(0.5):(shaded($1, $7) ? shade($1) : 0xffffff) with boxxyerror "
+             "using (%d):2:(0.5):(0.5):($9 < 0 ? 0xffffff : shade($9)) with boxxyerror "
              "fs solid border lc rgb \"white\" fc rgb variable notitle",
              index);
     add_plot(out, index,
-             "using (%d):2:8:(shaded($1, $7) && depth($1) > 0.55 ? 0xffffff : $7 == 1 ? 0x555555 : "
-             "0) with "
-             "labels textcolor rgb variable notitle",
+             "using (%d):2:8:($9 > 0.55 ? 0xffffff : $9 < 0 && $7 == 1 ? 0x555555 : 0) with labels "
+             "textcolor rgb variable notitle",
              index);
 }
 
-static void put_shades(GString *script, const rbl_chart *chart, const rbl_chart_frame *frame) {
-    double least = 1;
-    double most = 10;
-    for (guint i = 0; i < chart->series->len; i++) {
-        const GArray *points = rbl_series_at(chart, i)->points;
-        for (guint k = 0; k < points->len; k++) {
-            const rbl_chart_point *point = rbl_point_at(points, k);
-            if (!point->unranked && isfinite(point->x.value) && point->x.value > 0) {
-                least = fmin(least, point->x.value);
-                most = fmax(most, point->x.value);
-            }
-        }
-    }
+static void put_shades(GString *script, const rbl_chart_frame *frame) {
     g_string_append_printf(
         script,
-        "lightest = %.6e; darkest = %.6e  # ratios\n"
-        "shaded(ratio, unranked) = unranked == 0 && ratio == ratio\n"
-        "depth(ratio) = ratio <= lightest ? 0 : ratio >= darkest ? 1 : log(ratio / lightest) / "
-        "log(darkest / lightest)\n"
-        "mix(light, dark, ratio) = int(light + (dark - light) * depth(ratio))\n"
-        "shade(ratio) = %s\n",
-        chart->x.min.given ? chart->x.min.value : least,
-        chart->x.max.given ? chart->x.max.value : most,
+        "mix(light, dark, depth) = int(light + (dark - light) * depth)\nshade(depth) = %s\n",
         frame->greyscale
-            ? "0x010101 * mix(232, 40, ratio)"
-            : "0x10000 * mix(222, 8, ratio) + 0x100 * mix(237, 60, ratio) + mix(248, 120, ratio)");
+            ? "0x010101 * mix(232, 40, depth)"
+            : "0x10000 * mix(222, 8, depth) + 0x100 * mix(237, 60, depth) + mix(248, 120, depth)");
 }
 
 // A thin line joins a row's median step to its worst.
@@ -350,6 +269,24 @@ static void put_annotations(GString *script, const rbl_chart *chart, const rbl_c
     }
 }
 
+// A cross stands for the bar of a trial that failed, and an arrow tops one that the axis cuts off.
+static void put_bar_marks(GString *script, const rbl_chart *chart, const rbl_chart_frame *frame) {
+    for (guint i = 0; i < chart->series->len; i++) {
+        const GArray *points = rbl_series_at(chart, i)->points;
+        for (guint k = 0; k < points->len; k++) {
+            const rbl_chart_point *point = rbl_point_at(points, k);
+            const bool failed = isnan(point->y.value);
+            if (failed || point->y.value > frame->y.high) {
+                g_string_append_printf(
+                    script,
+                    "set label \"%s\" at first %.4f, graph %d center offset 0, %.1f front\n",
+                    failed ? "×" : "↑", point->x.value + rbl_bar_offset(chart, i), failed ? 0 : 1,
+                    failed ? 0.4 : -0.5);
+            }
+        }
+    }
+}
+
 void rbl_gnuplot_append_plots(GString *script, const rbl_chart *chart, const rbl_chart_frame *frame,
                               GArray *series_of_plot) {
     static void (*const PLOTTERS[])(plot_command *,
@@ -363,9 +300,12 @@ void rbl_gnuplot_append_plots(GString *script, const rbl_chart *chart, const rbl
                                                [RBL_CHART_BARS] = plot_bars,
                                                [RBL_CHART_HEAT_MAP] = plot_cells};
     put_annotations(script, chart, frame);
+    if (chart->kind == RBL_CHART_BARS) {
+        put_bar_marks(script, chart, frame);
+    }
     g_string_append_c(script, '\n');
     if (chart->kind == RBL_CHART_HEAT_MAP) {
-        put_shades(script, chart, frame);
+        put_shades(script, frame);
     }
     for (guint i = 0; chart->kind != RBL_CHART_HEAT_MAP && i < chart->series->len; i++) {
         put_style(script, chart, frame, i);

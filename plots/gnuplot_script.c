@@ -1,6 +1,7 @@
 // Places are written as fractions of the page, so the chart keeps its shape if a user edits its
 // width or height.
 #include "plots/gnuplot.h"
+#include "plots/text_size.h"
 
 #include <string.h>
 
@@ -24,6 +25,17 @@ void rbl_gnuplot_append_text(GString *script, const char *text) {
         }
     }
     g_string_append_c(script, '"');
+}
+
+void rbl_gnuplot_append_label(GString *script, const char *text) {
+    g_autofree char *drawable = rbl_text_drawable(text);
+    if (strcmp(drawable, text) == 0) {
+        rbl_gnuplot_append_text(script, text);
+        return;
+    }
+    rbl_gnuplot_append_text(g_string_append(script, "(format eq \"svg\" ? "), text);
+    rbl_gnuplot_append_text(g_string_append(script, " : "), drawable);
+    g_string_append_c(script, ')');
 }
 
 // Each terminal has its own units, so its factors make a font, a line and a marker the same size
@@ -70,8 +82,8 @@ static void put_texts(GString *script, const rbl_chart_frame *frame) {
         [RBL_ALIGN_LEFT] = "left", [RBL_ALIGN_CENTRE] = "center", [RBL_ALIGN_RIGHT] = "right"};
     for (guint i = 0; i < frame->texts->len; i++) {
         const rbl_placed_text *line = &g_array_index(frame->texts, rbl_placed_text, i);
-        g_string_append(script, "set label ");
-        rbl_gnuplot_append_text(script, line->text);
+        g_string_append_printf(script, "set label %u ", i + 1);
+        rbl_gnuplot_append_label(script, line->text);
         g_string_append_printf(script, " at screen %.4f, %.4f %s%s%s", line->x / frame->width,
                                1 - line->y / frame->height, ALIGNMENTS[line->alignment],
                                line->rotated ? " rotate by 90" : "",

@@ -38,6 +38,21 @@ double rbl_text_least_width(const char *text, double size) {
     return width_of(layout, size);
 }
 
+char *rbl_text_drawable(const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *drawable = g_string_new(NULL);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        g_autofree char *character = g_strndup(at, (gsize)(g_utf8_next_char(at) - at));
+        const bool is_plain = g_ascii_isprint(*at) || *at == '\n';
+        g_autoptr(PangoLayout) layout =
+            is_plain ? NULL : lay_out(character, 1, -1, PANGO_WRAP_WORD);
+        g_string_append(drawable, layout && pango_layout_get_unknown_glyphs_count(layout) > 0
+                                      ? "\uFFFD"
+                                      : character);
+    }
+    return g_string_free(drawable, FALSE);
+}
+
 GStrv rbl_text_wrap(const char *text, double size, double width) {
     g_autoptr(PangoLayout) layout = lay_out(text, size, MAX(width, size), PANGO_WRAP_WORD_CHAR);
     g_autoptr(GStrvBuilder) lines = g_strv_builder_new();

@@ -27,6 +27,34 @@ static const rbl_key FILE_KEYS[] = {
     {0},
 };
 
+// A chart's script and data are named after it, so charts of one name must be the same chart.
+// `paths` holds the options of the earlier ones, by the names of their scripts.
+static bool check_script(const rbl_output_item *item, const char *place, GHashTable *paths,
+                         GError **error) {
+    const GArray *entries = item->options[0];
+    const char *point = strrchr(item->file, '.');
+    if (!entries || !point) {
+        return true;
+    }
+    g_autoptr(GString) options = g_string_new(NULL);
+    for (guint i = 0; i < entries->len; i++) {
+        const rbl_entry *entry = &g_array_index(entries, rbl_entry, i);
+        for (guint k = 0; k < entry->words->len; k++) {
+            g_string_append_printf(options, "%s=%s\n", entry->name.text,
+                                   g_array_index(entry->words, rbl_word, k).text);
+        }
+    }
+    g_autofree char *script = g_strdup_printf("%.*s.gp", (int)(point - item->file), item->file);
+    const char *earlier = g_hash_table_lookup(paths, script);
+    if (earlier && strcmp(earlier, options->str) != 0) {
+        return rbl_refuse(
+            error, "%s: an earlier chart has the script %.60s too; give this one another name",
+            place, script);
+    }
+    g_hash_table_insert(paths, g_steal_pointer(&script), g_strdup(options->str));
+    return true;
+}
+
 // `paths` holds the files of the earlier outputs.
 static bool check_item(const rbl_settings *record, GHashTable *paths, GError **error) {
     const rbl_output_item *item = record->fields;
@@ -48,12 +76,14 @@ static bool check_item(const rbl_settings *record, GHashTable *paths, GError **e
             error, "%s: '%.60s' is not a name within the output folder; choose that folder with -o",
             place, item->file);
     }
-    return g_hash_table_add(paths, g_canonicalize_filename(item->file, "/")) ||
-           rbl_refuse(error, "%s: an earlier output is called %.60s too", place, item->file);
+    if (!g_hash_table_insert(paths, g_canonicalize_filename(item->file, "/"), NULL)) {
+        return rbl_refuse(error, "%s: an earlier output is called %.60s too", place, item->file);
+    }
+    return check_script(item, place, paths, error);
 }
 
 bool rbl_output_list_check(const rbl_output_list *list, GError **error) {
-    g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     bool ok = true;
     for (guint i = 0; ok && list->outputs && i < list->outputs->len; i++) {
         ok = check_item(list->outputs->pdata[i], paths, error);

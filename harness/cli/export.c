@@ -34,7 +34,8 @@ static bool read_output(rbl_figure_job *job, const rbl_arguments *arguments,
     if (!dot || g_file_test(output->text, G_FILE_TEST_IS_DIR)) {
         return true;
     }
-    const char *extension = dot + 1;
+    g_autofree char *lower = g_ascii_strdown(dot + 1, -1);
+    const char *extension = g_intern_string(lower);
     if (!g_strv_contains(formats, extension)) {
         g_autofree char *hint = rbl_suggest(extension, formats);
         return !rbl_matches("^(vox|obj|gltf|glb|vtk|wav|ogg|csv|stl|ply|fbx|usd[acz]?|abc|blend|mp["

@@ -18,7 +18,7 @@ bool rbl_figure_job_read_output(rbl_figure_job *job, const rbl_arguments *argume
     }
     const char *extension = strrchr(output->text, '.') + 1;
     size_t named = 0;
-    while (formats[named] && strcmp(formats[named], extension) != 0) {
+    while (formats[named] && g_ascii_strcasecmp(formats[named], extension) != 0) {
         named++;
     }
     if (!formats[named]) {

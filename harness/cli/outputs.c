@@ -13,6 +13,11 @@ char *rbl_path_from(const char *base, const char *path) {
     return stands_alone ? g_steal_pointer(&slashed) : g_build_filename(base, slashed, NULL);
 }
 
+// The output's `file` stands for these.
+static bool is_a_key(const rbl_flag *flag) {
+    return strcmp(flag->name, "output") != 0 && strcmp(flag->name, "site") != 0;
+}
+
 // Returns the place of the flag that an entry sets. In `where: {size: 64}` the entry is called
 // where.size, and `*inner` is then "size".
 static size_t find_flag(const rbl_command *command, const char *name, const char **inner) {
@@ -21,8 +26,7 @@ static size_t find_flag(const rbl_command *command, const char *name, const char
     size_t index = 0;
     for (const rbl_flag *flag = command->flags; flag->name; flag++, index++) {
         const bool takes_pairs = flag->value && strchr(flag->value, '=');
-        if (rbl_same_name(flag->name, outer) && (!*inner || takes_pairs) &&
-            strcmp(flag->name, "output") != 0) {
+        if (rbl_same_name(flag->name, outer) && (!*inner || takes_pairs) && is_a_key(flag)) {
             break;
         }
     }
@@ -32,7 +36,7 @@ static size_t find_flag(const rbl_command *command, const char *name, const char
 static bool refuse_key(const rbl_command *command, const rbl_word *name, GError **error) {
     g_autoptr(GPtrArray) names = rbl_names_new();
     for (const rbl_flag *flag = command->flags; flag->name; flag++) {
-        if (strcmp(flag->name, "output") != 0) {
+        if (is_a_key(flag)) {
             g_ptr_array_add(names, g_strdup(flag->name));
         }
     }
@@ -127,7 +131,8 @@ static bool run_item(const rbl_settings *record, const GArray *layout, rbl_outpu
     arguments.checks_only = checks_only;
     g_autofree char *path = rbl_path_from(places.folder, item->file);
     g_autofree char *above = g_path_get_dirname(path);
-    rbl_words_add(arguments.values[rbl_flag_named(&arguments, "output")], path,
+    const bool is_site = command == &rbl_report_command && !rbl_matches("\\.html?$", path);
+    rbl_words_add(arguments.values[rbl_flag_named(&arguments, is_site ? "site" : "output")], path,
                   rbl_place_of(record, &item->file));
     g_autoptr(GError) cause = NULL;
     if (set_operands(&arguments, record, places, &cause) &&

@@ -1,6 +1,6 @@
 #include "harness/results/chart_rows.h"
 
-#include "harness/results/labels.h"
+#include "harness/results/variables.h"
 
 static char *with_threads(const char *name, const rbl_row *row) {
     return row->threads == 1 ? g_strdup(name)
@@ -65,6 +65,56 @@ bool rbl_row_is_charted(const rbl_group *group, guint index) {
     const GArray *chosen = group->criteria->filter.threads;
     return (chosen && chosen->len > 0) ||
            rbl_fewest_threads(group, index) == rbl_group_row(group, index);
+}
+
+const rbl_row *rbl_common_baseline(const GPtrArray *cases) {
+    g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
+    const rbl_row *common = NULL;
+    guint most = 0;
+    for (guint i = 0; i < cases->len; i++) {
+        const rbl_row *baseline = ((const rbl_group *)cases->pdata[i])->baseline;
+        if (!baseline) {
+            continue;
+        }
+        const guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, baseline->label)) + 1;
+        g_hash_table_insert(counts, baseline->label, GUINT_TO_POINTER(count));
+        if (count > most) {
+            common = baseline;
+            most = count;
+        }
+    }
+    return common;
+}
+
+const rbl_row *rbl_trial_like(const rbl_group *group, const rbl_row *baseline) {
+    for (guint i = 0; baseline && i < group->rows->len; i++) {
+        const rbl_row *row = rbl_group_row(group, i);
+        if (row->repeats > 0 && strcmp(row->label, baseline->label) == 0) {
+            return row;
+        }
+    }
+    return NULL;
+}
+
+rbl_estimate rbl_charted_column(const rbl_group *group, const rbl_row *row, const char *column,
+                                const rbl_row *baseline) {
+    if (strcmp(column, "speedup") == 0) {
+        const rbl_row *own = rbl_trial_like(group, baseline);
+        return own && row->repeats > 0 ? rbl_row_ratio(own, row, group->ranked_by).estimate
+                                       : rbl_estimate_point(NAN);
+    }
+    g_auto(rbl_variable) found = rbl_column_of(group, row, column);
+    return found.estimate;
+}
+
+rbl_label rbl_charted_label(const rbl_group *group, const char *column, const rbl_row *baseline) {
+    rbl_label label = rbl_column_label(group, column);
+    if (baseline && strcmp(column, "speedup") == 0) {
+        g_autofree char *words = label.words;
+        g_autofree char *name = rbl_row_in_words(baseline);
+        label.words = g_strconcat(words, " over ", name, NULL);
+    }
+    return label;
 }
 
 rbl_chart_axis rbl_measure_axis(const rbl_group *group, rbl_measure measure) {

@@ -4,6 +4,7 @@
 
 #include "harness/results/basis.h"
 #include "harness/results/charts.h"
+#include "harness/results/labels.h"
 #include "harness/results/summary.h"
 
 // The label, and the thread count where it is not 1.
@@ -31,6 +32,20 @@ const rbl_row *rbl_fewest_threads(const rbl_group *group, guint index);
 
 // A curve shows an algorithm at its fewest threads, or at all those that the user chose.
 bool rbl_row_is_charted(const rbl_group *group, guint index);
+
+// One chart takes all its speed-ups against one algorithm, which is the baseline of most of its
+// cases (of rbl_group). This returns a trial of it, or NULL if no case has a baseline.
+const rbl_row *rbl_common_baseline(const GPtrArray *cases);
+
+// The case's timed trial of that algorithm, with its options, at its fewest threads. May be NULL.
+const rbl_row *rbl_trial_like(const rbl_group *group, const rbl_row *baseline);
+
+// As rbl_column_of, but a speed-up is against the case's trial like `baseline`, which may be NULL.
+rbl_estimate rbl_charted_column(const rbl_group *group, const rbl_row *row, const char *column,
+                                const rbl_row *baseline);
+
+// As rbl_column_label, but a speed-up names that baseline.
+rbl_label rbl_charted_label(const rbl_group *group, const char *column, const rbl_row *baseline);
 
 rbl_chart_axis rbl_measure_axis(const rbl_group *group, rbl_measure measure);
 
@@ -70,8 +85,12 @@ rbl_chart *rbl_error_chart(const rbl_group *group);
 guint rbl_distinct_errors(const rbl_group *group);
 
 // In overview_charts.c ----------------------------------------------------------------------------
-// A family's algorithms across all its cases, by one column. Each is relative to the best.
+// A family's algorithms across all its cases, by one column.
 
+// Whether the column is a time or a size in memory, of which a ratio makes sense.
+bool rbl_column_is_cost(const rbl_group *group, const char *column);
+
+// A cost is shown relative to the best, and any other column as it is. A profile needs a cost.
 rbl_chart *rbl_heat_map(const rbl_summary *summary, const char *column);
 rbl_chart *rbl_performance_profile(const rbl_summary *summary, const char *column);
 

@@ -5,9 +5,11 @@
 #include "harness/results/pools.h"
 #include "harness/results/variables.h"
 #include "plots/gnuplot.h"
+#include "plots/text_size.h"
 
-// Choosing
-// ------------------------------------------------------------------------------------------
+#include <errno.h>
+
+// Choosing ----------------------------------------------------------------------------------------
 
 // Takes over the chart, and keeps it if it has anything to show.
 static void add_if_any(GArray *charts, rbl_chart *chart, const char *kind, const rbl_group *first,
@@ -31,8 +33,9 @@ static rbl_chart *overview_of(const rbl_summary *summary, const rbl_word *y) {
     if (map->series->len == 1 && map->categories->len <= MOST_ROWS) {
         return rbl_xy_chart(summary->cases, (rbl_xy){.kind = RBL_CHART_BARS, .y = column});
     }
-    return map->categories->len <= MOST_ROWS ? g_steal_pointer(&map)
-                                             : rbl_performance_profile(summary, column);
+    return map->categories->len <= MOST_ROWS || !rbl_column_is_cost(first, column)
+               ? g_steal_pointer(&map)
+               : rbl_performance_profile(summary, column);
 }
 
 static void add_overviews(GArray *charts, const rbl_summary *summary,
@@ -120,6 +123,14 @@ static bool choose_charts(GArray *charts, const rbl_results *results,
                           const rbl_chart_request *request, GError **error) {
     g_autoptr(GPtrArray) summaries = rbl_summaries_of(results);
     for (guint i = 0; i < summaries->len; i++) {
+        const rbl_group *first = ((const rbl_summary *)summaries->pdata[i])->first;
+        if (request->kinds & RBL_FIGURE_PROFILE && request->y &&
+            !rbl_column_is_cost(first, request->y->text)) {
+            return rbl_refuse(error,
+                              "%s: a profile compares times or peak_mb, and %s has no %s of that "
+                              "kind; try --kind heat-map or bars",
+                              request->y->place, first->family, request->y->text);
+        }
         add_overviews(charts, summaries->pdata[i], request);
     }
     if (request->kinds & RBL_FIGURE_GROWTH) {
@@ -144,8 +155,7 @@ static bool choose_charts(GArray *charts, const rbl_results *results,
     return !is_own || rbl_add_requested_charts(charts, results, request, error);
 }
 
-// Finishing
-// -----------------------------------------------------------------------------------------
+// Finishing ---------------------------------------------------------------------------------------
 
 // `word` may be NULL. Only a column of numbers can be plotted along y.
 static bool check_variable(const rbl_results *results, const rbl_word *word, bool along_y,
@@ -174,16 +184,66 @@ static bool check_variable(const rbl_results *results, const rbl_word *word, boo
                                along_y ? "column" : "key or column", word->text, hint);
 }
 
+// Returns the name as the results spell it, whatever its letter case. The caller frees its text.
+static rbl_word respell(const rbl_results *results, const rbl_word *word) {
+    g_autoptr(GPtrArray) names = rbl_names_new();
+    for (guint i = 0; word && i < results->groups->len; i++) {
+        rbl_add_variable_names(names, rbl_results_group(results, i));
+    }
+    for (guint i = 0; i < names->len; i++) {
+        if (rbl_same_name(names->pdata[i], word->text)) {
+            return (rbl_word){.text = g_strdup(names->pdata[i]), .place = word->place};
+        }
+    }
+    return word ? (rbl_word){.text = g_strdup(word->text), .place = word->place} : (rbl_word){0};
+}
+
+// Whether an axis has a scale of numbers, and not rows, categories or shades.
+static bool has_scale(const rbl_chart *chart, rbl_axis_name axis) {
+    return chart->kind != RBL_CHART_HEAT_MAP &&
+           chart->kind != (axis == RBL_X_AXIS ? RBL_CHART_BARS : RBL_CHART_RANKING);
+}
+
+// Refuses a change that the chart's axis cannot take, or a range that holds none of its points.
+static bool check_axis(const rbl_chart *chart, rbl_axis_name axis, rbl_axis_request request,
+                       GError **error) {
+    const char name = axis == RBL_X_AXIS ? 'x' : 'y';
+    const bool is_limited = request.min.given || request.max.given;
+    if (!has_scale(chart, axis)) {
+        const bool takes_range = chart->kind == RBL_CHART_HEAT_MAP && axis == RBL_X_AXIS;
+        const bool is_refused =
+            (request.label && axis == RBL_Y_AXIS) || (!takes_range && is_limited) ||
+            (request.scale != RBL_SCALE_AUTOMATIC && !(takes_range && is_limited));
+        return !is_refused || rbl_refuse(error,
+                                         "the chart of %s has no scale along %c, so that --%c- "
+                                         "option does not apply; try the other axis",
+                                         chart->title, name, name);
+    }
+    for (guint i = 0; i < chart->series->len; i++) {
+        const GArray *points = rbl_series_at(chart, i)->points;
+        for (guint k = 0; k < points->len; k++) {
+            const double value = axis == RBL_X_AXIS ? rbl_point_at(points, k)->x.value
+                                                    : rbl_point_at(points, k)->y.value;
+            if (!(request.min.given && value < request.min.value) &&
+                !(request.max.given && value > request.max.value)) {
+                return true;
+            }
+        }
+    }
+    return rbl_refuse(error, "the chart of %s has no point within that --%c-range", chart->title,
+                      name);
+}
+
 static void replace_text(char **text, char *replacement) {
     g_free(*text);
     *text = replacement;
 }
 
-static void change_axis(rbl_chart_axis *axis, rbl_axis_request request) {
+static void change_axis(rbl_chart_axis *axis, rbl_axis_request request, bool scaled) {
     if (request.label) {
         replace_text(&axis->label, g_strdup(request.label));
     }
-    if (request.scale != RBL_SCALE_AUTOMATIC) {
+    if (request.scale != RBL_SCALE_AUTOMATIC && scaled) {
         axis->scale = request.scale;
     }
     if (request.min.given) {
@@ -201,12 +261,43 @@ static void clear_named_chart(gpointer data) {
     g_free(named->kind);
 }
 
+// Gives the chart its words and the user's axes. Those that do not suit it are an error if it is
+// the only chart, and otherwise they are passed over.
+static bool finish(rbl_chart *chart, const rbl_chart_request *request, const char *credit,
+                   GError **error) {
+    replace_text(&chart->title,
+                 request->title ? g_strdup(request->title) : rbl_title_in_words(chart->title));
+    replace_text(&chart->footer, g_strjoin(" ", chart->footer, credit, NULL));
+    const bool takes_x = check_axis(chart, RBL_X_AXIS, request->x_axis, error);
+    const bool takes_y = check_axis(chart, RBL_Y_AXIS, request->y_axis, takes_x ? error : NULL);
+    if (takes_x) {
+        change_axis(&chart->x, request->x_axis, has_scale(chart, RBL_X_AXIS));
+    }
+    if (takes_y) {
+        change_axis(&chart->y, request->y_axis, has_scale(chart, RBL_Y_AXIS));
+    }
+    return takes_x && takes_y;
+}
+
+static bool add_charts(GArray *charts, const rbl_results *results, const rbl_chart_request *given,
+                       GError **error) {
+    rbl_chart_request request = *given;
+    const rbl_word x = respell(results, given->x);
+    const rbl_word y = respell(results, given->y);
+    request.x = given->x ? &x : NULL;
+    request.y = given->y ? &y : NULL;
+    const bool ok = check_variable(results, request.x, false, error) &&
+                    check_variable(results, request.y, true, error) &&
+                    choose_charts(charts, results, &request, error);
+    g_free(x.text);
+    g_free(y.text);
+    return ok;
+}
+
 GArray *rbl_charts_make(const rbl_results *results, const rbl_chart_request *request,
                         GError **error) {
     g_autoptr(GArray) charts = rbl_owning_list_new(sizeof(rbl_named_chart), clear_named_chart);
-    if (!check_variable(results, request->x, false, error) ||
-        !check_variable(results, request->y, true, error) ||
-        !choose_charts(charts, results, request, error)) {
+    if (!add_charts(charts, results, request, error)) {
         return NULL;
     }
     if (request->insists && charts->len == 0) {
@@ -216,27 +307,50 @@ GArray *rbl_charts_make(const rbl_results *results, const rbl_chart_request *req
                                rbl_store_folder(results->store));
     }
     g_autofree char *machine = rbl_results_machine(results);
+    g_autofree char *credit =
+        g_strdup_printf("%s. Rubble %s.", machine, rbl_record_text(results->run, "version"));
     for (guint i = 0; i < charts->len; i++) {
-        rbl_chart *chart = g_array_index(charts, rbl_named_chart, i).chart;
-        replace_text(&chart->title,
-                     request->title ? g_strdup(request->title) : rbl_title_in_words(chart->title));
-        replace_text(&chart->footer, g_strdup_printf("%s %s. Rubble %s.", chart->footer, machine,
-                                                     rbl_record_text(results->run, "version")));
-        change_axis(&chart->x, request->x_axis);
-        change_axis(&chart->y, request->y_axis);
+        g_autoptr(GError) cause = NULL;
+        if (finish(g_array_index(charts, rbl_named_chart, i).chart, request, credit, &cause)) {
+            continue;
+        }
+        if (charts->len == 1) {
+            return rbl_refuse_null(error, "%s", cause->message);
+        }
+        rbl_warn("%s", cause->message);
     }
     return g_steal_pointer(&charts);
 }
 
-// Drawing
-// -------------------------------------------------------------------------------------------
+// Drawing -----------------------------------------------------------------------------------------
+
+static void check_glyphs(const char *text) {
+    g_autofree char *drawable = rbl_text_drawable(text);
+    if (strcmp(drawable, text) != 0) {
+        rbl_warn("no font here has all the characters of '%s'; install one, or use SVG", text);
+    }
+}
+
+// The script writes a file whose extension is in lower case, but the user's may not be.
+static bool name_file(const rbl_chart_files *files, rbl_figure_folder *output, const char *ending,
+                      GError **error) {
+    g_autofree char *written = g_strconcat(files->folder, "/", files->name, ending, NULL);
+    const char *wanted = rbl_figure_folder_add(output, files->name, ending);
+    return g_str_has_suffix(wanted, ending) || rename(written, wanted) == 0 ||
+           rbl_fail(error, "%s: it cannot be written: %s", wanted, g_strerror(errno));
+}
 
 static bool draw(const rbl_named_chart *named, rbl_figure_format format, rbl_figure_folder *output,
                  GError **error) {
     const rbl_chart_files files = {.folder = output->path,
                                    .name =
                                        rbl_figure_folder_name(output, named->title, named->kind),
-                                   .format = format};
+                                   .format = format,
+                                   .users_name = output->only_name != NULL};
+    if (format != RBL_SVG) {
+        check_glyphs(named->chart->title);
+        check_glyphs(named->first->scenario);
+    }
     g_autofree char *ending = g_strconcat(".", RBL_FIGURE_FORMATS[format], NULL);
     g_autoptr(GPtrArray) kept = rbl_names_new();
     g_autoptr(GError) cause = NULL;
@@ -245,8 +359,7 @@ static bool draw(const rbl_named_chart *named, rbl_figure_format format, rbl_fig
         rbl_warn("your edited file is now %s", (const char *)kept->pdata[i]);
     }
     if (drawn) {
-        rbl_figure_folder_add(output, files.name, ending);
-        return true;
+        return name_file(&files, output, ending, error);
     }
 
     // One chart that does not fit is no reason to go without the others.

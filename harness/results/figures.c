@@ -122,6 +122,7 @@ rbl_figure_folder *rbl_figure_folder_for_file(const char *path, GError **error) 
     rbl_figure_folder *output = rbl_figure_folder_open(folder, error);
     if (output) {
         output->only_name = g_path_get_basename(path);
+        output->only_ending = g_strdup(strrchr(output->only_name, '.'));
         *strrchr(output->only_name, '.') = '\0';
     }
     return output;
@@ -149,6 +150,7 @@ bool rbl_figure_folder_check(const rbl_figure_folder *output, const GPtrArray *d
 
 void rbl_figure_folder_free(rbl_figure_folder *output) {
     g_free(output->only_name);
+    g_free(output->only_ending);
     g_free(output->path);
     g_hash_table_unref(output->names);
     g_array_unref(output->files);
@@ -175,6 +177,9 @@ const char *rbl_figure_folder_name(rbl_figure_folder *output, const char *title,
 }
 
 const char *rbl_figure_folder_add(rbl_figure_folder *output, const char *name, const char *ending) {
+    if (output->only_ending && g_ascii_strcasecmp(ending, output->only_ending) == 0) {
+        ending = output->only_ending;
+    }
     const bool here = output->only_name && strcmp(output->path, ".") == 0;
     char *path = g_strconcat(here ? "" : output->path, here ? "" : "/", name, ending, NULL);
     const rbl_figure_file file = {

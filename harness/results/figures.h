@@ -69,7 +69,8 @@ typedef struct {
     GArray *files;      // of rbl_figure_file: the files written
     char *title, *kind; // of the latest name
     rbl_figure_scope scope;
-    char *only_name; // if the user named a single file, its name without the extension
+    char *only_name;   // if the user named a single file, its name without the extension
+    char *only_ending; // and that extension, with its point, in the user's letter case
     rbl_figure_layout layout;
 } rbl_figure_folder;
 

@@ -117,7 +117,8 @@ static void note_value(findings *found, const condition *test, const rbl_variabl
     found->matched = found->matched || holds(test, variable);
 }
 
-// A condition on one algorithm's option lets the other algorithms pass.
+// A condition on one algorithm's option lets the other algorithms pass. One on the speed-up lets
+// the baseline pass, since the speed-ups that were tested would change without it.
 static bool apply_condition(const rbl_word *word, GArray *groups, GHashTable *dropped,
                             GError **error) {
     g_auto(condition) test = {0};
@@ -135,7 +136,8 @@ static bool apply_condition(const rbl_word *word, GArray *groups, GHashTable *dr
             note_value(&found, &test, &variable);
             if (variable.kind == RBL_NO_VARIABLE) {
                 g_ptr_array_add(lacking, row->record);
-            } else if (!holds(&test, &variable)) {
+            } else if (!holds(&test, &variable) &&
+                       !(row == group->baseline && rbl_same_name(test.name, "speedup"))) {
                 g_hash_table_add(dropped, row->record);
             }
         }
@@ -282,11 +284,16 @@ bool rbl_filter_apply(const rbl_filter *filter, GArray *groups, GError **error) 
                             error);
         remove_trials(groups, dropped);
     }
+
+    // All conditions see the same ranks and baselines, so their order does not matter.
     for (guint i = 0; ok && i < count_of(filter->conditions); i++) {
         ok = apply_condition(word_at(filter->conditions, i), groups, dropped, error);
-        remove_trials(groups, dropped);
     }
-    return ok;
+    const bool had_any = groups->len > 0;
+    remove_trials(groups, dropped);
+    return ok && (groups->len > 0 || !had_any ||
+                  rbl_refuse(error, "%s: no trial meets all of the conditions",
+                             word_at(filter->conditions, 0)->place));
 }
 
 void rbl_filter_clear(rbl_filter *filter) {

@@ -1,27 +1,23 @@
 #include "harness/results/acceptance.h"
 #include "harness/results/chart_rows.h"
-#include "harness/results/labels.h"
 #include "harness/results/variables.h"
 
-static bool higher_is_better(const rbl_summary *summary, const char *column) {
-    const rbl_family *family = summary->first->rules;
-    const rbl_metric *metric = family ? rbl_family_metric(family, column) : NULL;
-    return strcmp(column, "speedup") == 0 || (metric && metric->better == RBL_HIGHER_IS_BETTER);
+bool rbl_column_is_cost(const rbl_group *group, const char *column) {
+    const rbl_measure measure = rbl_group_measure(group, column);
+    return measure != RBL_FRAMES_OVER_BUDGET &&
+           measure < RBL_MEASURE_COUNT + group->own.stage_count;
 }
 
-// A cost is the less the better. NaN if the trial has none.
+// NaN if the trial was not timed.
 static double cost_of(const rbl_summary *summary, guint case_index, const rbl_row *row,
                       const char *column) {
-    if (!row || row->repeats == 0) {
-        return NAN;
-    }
-    g_auto(rbl_variable) found = rbl_column_of(summary->cases->pdata[case_index], row, column);
-    return higher_is_better(summary, column) ? 1 / found.estimate.value : found.estimate.value;
+    return row ? rbl_row_column(summary->cases->pdata[case_index], row, column).value : NAN;
 }
 
-// The least cost in each case among the trials that may set a standard, or else among all. If the
-// user named a baseline and `of_baseline` is set, it is that one's. The caller frees the result.
-static double *standards_of(const rbl_summary *summary, const char *column, bool of_baseline) {
+// The least cost in each case among the trials that may set a standard, or else among all. With a
+// baseline, it is that one's. The caller frees the result.
+static double *standards_of(const rbl_summary *summary, const char *column,
+                            const rbl_row *baseline) {
     double *standards = g_new(double, summary->cases->len);
     for (guint i = 0; i < summary->cases->len; i++) {
         const rbl_group *group = summary->cases->pdata[i];
@@ -34,8 +30,8 @@ static double *standards_of(const rbl_summary *summary, const char *column, bool
             best = fmin(best, row && rbl_row_sets_a_standard(row, group) ? cost : NAN);
         }
         standards[i] = isnan(best) ? best_of_all : best;
-        if (of_baseline) {
-            standards[i] = cost_of(summary, i, group->baseline, column);
+        if (baseline) {
+            standards[i] = cost_of(summary, i, rbl_trial_like(group, baseline), column);
         }
     }
     return standards;
@@ -78,8 +74,7 @@ static rbl_chart *new_overview(rbl_chart_kind kind, const rbl_summary *summary,
     return chart;
 }
 
-// The heat map
-// --------------------------------------------------------------------------------------
+// The heat map ------------------------------------------------------------------------------------
 
 // A row is named by its scenario, and by the settings in which that scenario's cases differ.
 static char *row_name(const rbl_summary *summary, guint index, GHashTable *setting_counts) {
@@ -101,8 +96,9 @@ static char *row_name(const rbl_summary *summary, guint index, GHashTable *setti
 enum { NO_ROW = G_MAXINT };
 
 // Adds the rows' names, and returns the row of each case. Cases that differ in seed share one. A
-// case with a single algorithm has nothing to compare, so it has NO_ROW.
-static guint *assign_rows(rbl_chart *chart, const rbl_summary *summary) {
+// case with a single algorithm has nothing to compare, so it has NO_ROW, and so has one that
+// lacks the baseline, unless that is NULL.
+static guint *assign_rows(rbl_chart *chart, const rbl_summary *summary, const rbl_row *baseline) {
     g_autoptr(GHashTable) counts = rbl_string_table_new(NULL);
     for (guint i = 0; i < summary->cases->len; i++) {
         g_auto(GStrv) parts = rbl_title_parts(((const rbl_group *)summary->cases->pdata[i])->title);
@@ -116,7 +112,15 @@ static guint *assign_rows(rbl_chart *chart, const rbl_summary *summary) {
     guint *rows = g_new(guint, summary->cases->len);
     for (guint i = 0; i < summary->cases->len; i++) {
         g_autofree char *name = row_name(summary, i, counts);
-        rows[i] = summary->contest.contested[i] ? rbl_number_of_name(numbers, name) : NO_ROW;
+        const rbl_group *group = summary->cases->pdata[i];
+        const bool lacks_baseline = baseline && !rbl_trial_like(group, baseline);
+        if (lacks_baseline && summary->contest.contested[i]) {
+            rbl_warn("%s has no time for %s, so the heat map leaves it out", group->title,
+                     baseline->label);
+        }
+        rows[i] = summary->contest.contested[i] && !lacks_baseline
+                      ? rbl_number_of_name(numbers, name)
+                      : NO_ROW;
         if (rows[i] == chart->categories->len) {
             g_ptr_array_add(chart->categories, g_steal_pointer(&name));
         }
@@ -126,79 +130,106 @@ static guint *assign_rows(rbl_chart *chart, const rbl_summary *summary) {
 
 // The trials behind one cell, of which there is one for each seed.
 typedef struct {
-    double sum_of_logarithms;
+    double sum; // of their values, or of the logarithms of their ratios
     guint count;
     bool unranked, failed;
 } cell;
 
-// Returns what the cells of the column hold between them.
-static cell add_column(rbl_chart *chart, const rbl_summary *summary, const rbl_entrant *entrant,
-                       const char *column, const guint *rows, const double *standards) {
+typedef struct {
+    const rbl_summary *summary;
+    const char *column;
+    const rbl_row *baseline; // may be NULL
+    const guint *rows;
+    const double *standards; // NULL unless the cells are ratios
+} heat_map;
+
+static void add_to_cell(cell *into, const heat_map *map, guint case_index, const rbl_row *row) {
+    const rbl_group *group = map->summary->cases->pdata[case_index];
+    into->failed |= rbl_verdict_is_failure(row->verdict);
+    if (row->repeats == 0) {
+        return;
+    }
+    const double value = rbl_charted_column(group, row, map->column, map->baseline).value;
+    into->sum += map->standards ? log(ratio_of(value, map->standards[case_index])) : value;
+    into->count++;
+    into->failed |= isnan(into->sum);
+    into->unranked |= group->gives_verdicts && !row->acceptable;
+}
+
+// Adds the entrant's column if it has any cell, and notes in `any` what its cells hold.
+static void add_column(rbl_chart *chart, const heat_map *map, const rbl_entrant *entrant,
+                       cell *any) {
     g_autofree cell *cells = g_new0(cell, chart->categories->len);
-    for (guint i = 0; i < summary->cases->len; i++) {
-        if (rows[i] == NO_ROW) {
-            continue;
-        }
-        const rbl_row *row = trial_of(entrant, i);
-        const double ratio = ratio_of(cost_of(summary, i, row, column), standards[i]);
-        cells[rows[i]].failed |= row && rbl_verdict_is_failure(row->verdict);
-        if (ratio >= 0) {
-            cells[rows[i]].sum_of_logarithms += log(ratio);
-            cells[rows[i]].count++;
-            cells[rows[i]].unranked |= summary->first->gives_verdicts && !row->acceptable;
+    for (guint i = 0; i < map->summary->cases->len; i++) {
+        if (map->rows[i] != NO_ROW && trial_of(entrant, i)) {
+            add_to_cell(&cells[map->rows[i]], map, i, trial_of(entrant, i));
         }
     }
     g_autofree char *name = rbl_algorithm_in_words(entrant->name);
-    GArray *points = rbl_series_named(chart, name, entrant->any)->points;
-    cell any = {0};
     for (guint i = 0; i < chart->categories->len; i++) {
-        const double mean =
-            cells[i].failed ? NAN : exp(cells[i].sum_of_logarithms / cells[i].count);
-        const rbl_chart_point point = {
-            .x = rbl_exactly(mean), .y = rbl_exactly(i), .unranked = cells[i].unranked};
+        const double mean = cells[i].failed ? NAN : cells[i].sum / cells[i].count;
+        const rbl_chart_point point = {.x = rbl_exactly(map->standards ? exp(mean) : mean),
+                                       .y = rbl_exactly(i),
+                                       .unranked = cells[i].unranked};
         if (cells[i].failed || cells[i].count > 0) {
-            g_array_append_val(points, point);
+            g_array_append_val(rbl_series_named(chart, name, entrant->any)->points, point);
         }
-        any.count = MAX(any.count, cells[i].count);
-        any.unranked |= cells[i].unranked;
-        any.failed |= cells[i].failed;
+        any->count = MAX(any->count, cells[i].count);
+        any->unranked |= cells[i].unranked;
+        any->failed |= cells[i].failed;
     }
-    return any;
+}
+
+// The label explains the cells, since a chart may be printed without its title.
+static char *explain_cells(const heat_map *map, cell any) {
+    const rbl_group *first = map->summary->first;
+    g_auto(rbl_label) label = rbl_charted_label(first, map->column, map->baseline);
+    GString *text = g_string_new(label.words);
+    if (map->standards && map->baseline) {
+        g_autofree char *name = rbl_row_in_words(map->baseline);
+        g_string_append_printf(text, ", as a multiple of that of %s", name);
+    } else if (map->standards) {
+        g_string_append(text, any.unranked ? ", as a multiple of the best ranked"
+                                           : ", as a multiple of the best");
+    } else if (*label.unit) {
+        g_string_append_printf(text, " (%s)", label.unit);
+    }
+    if (any.count > 1) {
+        g_string_append(text, map->standards ? "; geometric mean over seeds" : "; mean over seeds");
+    }
+    g_string_append(text, first->gives_verdicts ? "" : "; accuracy is not judged");
+    g_string_append(text, any.unranked ? "; in brackets: unranked" : "");
+    if (any.failed) {
+        g_string_append(text, map->standards ? "; ×: failed" : "; ×: failed, or has no value");
+    }
+    return g_string_free(text, FALSE);
 }
 
 rbl_chart *rbl_heat_map(const rbl_summary *summary, const char *column) {
-    const char *baseline = summary->first->criteria->baseline;
+    const bool has_ratios = rbl_column_is_cost(summary->first, column);
+    const bool has_baseline =
+        has_ratios ? summary->first->criteria->baseline != NULL : strcmp(column, "speedup") == 0;
+    const rbl_row *baseline = has_baseline ? rbl_common_baseline(summary->cases) : NULL;
     rbl_chart *chart = new_overview(RBL_CHART_HEAT_MAP, summary,
-                                    "Each algorithm in each scenario; darker is worse");
-    g_autofree guint *rows = assign_rows(chart, summary);
-    g_autofree double *standards = standards_of(summary, column, baseline != NULL);
+                                    has_ratios ? "Each algorithm in each scenario; darker is worse"
+                                               : "Each algorithm in each scenario; darker is more");
+    g_autofree guint *rows = assign_rows(chart, summary, baseline);
+    g_autofree double *standards = has_ratios ? standards_of(summary, column, baseline) : NULL;
+    const heat_map map = {.summary = summary,
+                          .column = column,
+                          .baseline = baseline,
+                          .rows = rows,
+                          .standards = standards};
     cell any = {0};
     for (guint i = 0; i < summary->contest.entrants->len; i++) {
-        const cell found = add_column(chart, summary, rbl_contest_entrant(&summary->contest, i),
-                                      column, rows, standards);
-        any.count = MAX(any.count, found.count);
-        any.unranked |= found.unranked;
-        any.failed |= found.failed;
+        add_column(chart, &map, rbl_contest_entrant(&summary->contest, i), &any);
     }
-
-    // The label explains the cells, since a chart may be printed without its title.
-    g_auto(rbl_label) label = rbl_column_label(summary->first, column);
-    const char *best = any.unranked ? "the best ranked" : "the best";
-    GString *text = g_string_new(NULL);
-    g_string_printf(text,
-                    higher_is_better(summary, column) ? "%s, as the factor short of %s%s"
-                                                      : "%s, as a multiple of %s%s",
-                    label.words, baseline ? baseline : best, baseline ? "'s" : "");
-    g_string_append(text, any.count > 1 ? " (geometric mean over seeds)" : "");
-    g_string_append(text, summary->first->gives_verdicts ? "" : "; accuracy is not judged");
-    g_string_append(text, any.unranked ? "; in brackets: unranked" : "");
-    g_string_append(text, any.failed ? "; ×: failed" : "");
-    chart->x.label = g_string_free(text, FALSE);
+    chart->x = (rbl_chart_axis){.label = explain_cells(&map, any),
+                                .scale = has_ratios ? RBL_SCALE_LOG : RBL_SCALE_LINEAR};
     return chart;
 }
 
-// The performance profile
-// ---------------------------------------------------------------------------
+// The performance profile -------------------------------------------------------------------------
 
 static guint count_contested(const rbl_summary *summary) {
     guint count = 0;
@@ -255,15 +286,16 @@ rbl_chart *rbl_performance_profile(const rbl_summary *summary, const char *colum
         count_contested(summary) == 1 ? "" : "s",
         summary->first->gives_verdicts ? "unranked trials never count" : "accuracy is not judged");
     rbl_chart *chart = new_overview(RBL_CHART_STAIRS, summary, subtitle);
-    g_autofree double *standards = standards_of(summary, column, false);
+    g_autofree double *standards = standards_of(summary, column, NULL);
     double largest = 1;
     for (guint i = 0; i < summary->contest.entrants->len; i++) {
         largest =
             fmax(largest, add_profile(chart, summary, rbl_contest_entrant(&summary->contest, i),
                                       column, standards));
     }
-    for (guint i = 0; i < chart->series->len;
-         i++) { // each curve goes on a little past the last step
+
+    // Each curve goes on a little past the last step.
+    for (guint i = 0; i < chart->series->len; i++) {
         GArray *points = rbl_series_at(chart, i)->points;
         rbl_chart_points_add(points, rbl_exactly(1.1 * pow(largest, 1.08)),
                              rbl_point_at(points, points->len - 1)->y);

@@ -26,8 +26,7 @@ typedef struct {
     bool to_one_file;
 } render_job;
 
-// Which kinds
-// ---------------------------------------------------------------------------------------
+// Which kinds -------------------------------------------------------------------------------------
 
 static bool is_kind(const char *kind, const char *name) { return strcmp(kind, name) == 0; }
 

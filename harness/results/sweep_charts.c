@@ -32,8 +32,7 @@ static void add_to_set(const case_sets *all, const char *name, const char *key, 
     g_ptr_array_add(all->sets->pdata[index], group);
 }
 
-// Growth
-// --------------------------------------------------------------------------------------------
+// Growth ------------------------------------------------------------------------------------------
 
 // The cases of one chart differ only in the key and the seed. With a single algorithm they may also
 // differ by words, such as engine=jolt.
@@ -117,8 +116,7 @@ void rbl_add_growth_charts(GArray *charts, const rbl_results *results,
     }
 }
 
-// Charts on request
-// ---------------------------------------------------------------------------------
+// Charts on request -------------------------------------------------------------------------------
 
 // What the trials of some cases have for a variable.
 typedef struct {

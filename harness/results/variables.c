@@ -35,7 +35,8 @@ static rbl_estimate speedup_of(const rbl_group *group, const rbl_row *row) {
                : rbl_estimate_point(NAN);
 }
 
-rbl_variable rbl_column_of(const rbl_group *group, const rbl_row *row, const char *name) {
+rbl_variable rbl_column_of(const rbl_group *group, const rbl_row *row, const char *typed) {
+    g_autofree char *name = g_strdelimit(g_ascii_strdown(typed, -1), "-", '_');
     const char *const texts[] = {group->family, group->scenario, row->algorithm,
                                  rbl_verdict_name(row->verdict)};
     for (size_t i = 0; TEXT_COLUMNS[i]; i++) {

@@ -24,7 +24,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rbl_variable, rbl_variable_clear)
 rbl_variable rbl_variable_of(const rbl_group *group, const rbl_row *row, const char *name);
 
 // The same, but for columns alone.
-rbl_variable rbl_column_of(const rbl_group *group, const rbl_row *row, const char *name);
+rbl_variable rbl_column_of(const rbl_group *group, const rbl_row *row, const char *typed);
 
 // Adds to `names`, once each, the variables that the case's trials have.
 void rbl_add_variable_names(GPtrArray *names, const rbl_group *group);

@@ -17,6 +17,9 @@ typedef struct {
     GHashTable *numbers;    // of the buckets, by their series and place
     GHashTable *categories; // their numbers, by their names
     GArray *buckets;
+    GHashTable *dashes;   // their numbers, by what sets a series' cases apart
+    GHashTable *variants; // of each algorithm, a table that numbers its sets of options
+    const rbl_row *baseline;
     rbl_variable_kind x_kind;
     rbl_basis basis;
 } builder;
@@ -32,8 +35,7 @@ static bool is_x(const builder *in, const char *name) {
     return in->plot.x && strcmp(in->plot.x, name) == 0;
 }
 
-// Names
-// ---------------------------------------------------------------------------------------------
+// Names -------------------------------------------------------------------------------------------
 
 static GHashTable *shared_parts(const GPtrArray *cases) {
     GHashTable *shared = NULL;
@@ -81,7 +83,7 @@ static void add_differences(GPtrArray *words, const builder *in, const rbl_group
 
 // Along a column's axis, the cases of a numeric sweep are the points of one series. Bars have the
 // cases as their categories.
-static char *series_name(const builder *in, const rbl_group *group, const rbl_row *row) {
+static rbl_series *series_of(const builder *in, const rbl_group *group, const rbl_row *row) {
     g_autofree char *label = in->x_kind == RBL_OPTION_VARIABLE
                                  ? rbl_title_without(row->label, strrchr(in->plot.x, '.') + 1)
                                  : g_strdup(row->label);
@@ -90,10 +92,29 @@ static char *series_name(const builder *in, const rbl_group *group, const rbl_ro
     if (row->threads > 1 && !is_x(in, "threads")) {
         rbl_names_printf(words, "%d threads", row->threads);
     }
+    g_autofree char *trial = rbl_names_join(words, ", ");
+    g_ptr_array_set_size(words, 0);
     if (in->plot.kind != RBL_CHART_BARS) {
         add_differences(words, in, group, in->x_kind != RBL_COLUMN_VARIABLE || is_x(in, "threads"));
     }
-    return rbl_names_join(words, ", ");
+    g_autofree char *differences = rbl_names_join(words, ", ");
+    g_autofree char *name = g_strjoin(", ", trial, *differences ? differences : NULL, NULL);
+    rbl_series *series = rbl_series_named(in->chart, name, row);
+
+    // On lines, a dash pattern stands for the same cases in every algorithm, as far as they last.
+    enum { DASHES = 5 };
+    const guint dash = rbl_number_of_name(in->dashes, differences);
+    if (*differences && in->plot.kind == RBL_CHART_LINES) {
+        if (!g_hash_table_contains(in->variants, row->algorithm)) {
+            g_hash_table_insert(in->variants, g_strdup(row->algorithm),
+                                rbl_string_table_new(g_free));
+        }
+        g_autofree char *form = g_strdup_printf("%s %u", trial, dash / DASHES);
+        series->variant =
+            rbl_number_of_name(g_hash_table_lookup(in->variants, row->algorithm), form);
+        series->dash = dash;
+    }
+    return series;
 }
 
 // Returns what tells a trial's point from the others of its series. It names a category of bars.
@@ -109,8 +130,7 @@ static char *place_name(const builder *in, const rbl_group *group, const rbl_var
     return rbl_names_join(words, ", ");
 }
 
-// Points
-// --------------------------------------------------------------------------------------------
+// Points ------------------------------------------------------------------------------------------
 
 static void add_to_bucket(const builder *in, guint series, const char *place, rbl_estimate x,
                           rbl_estimate y, bool unranked) {
@@ -130,17 +150,19 @@ static void add_to_bucket(const builder *in, guint series, const char *place, rb
 static void add_trial(builder *in, const rbl_group *group, const rbl_row *row) {
     g_auto(rbl_variable) x = in->plot.x ? rbl_variable_of(group, row, in->plot.x)
                                         : (rbl_variable){.estimate = rbl_estimate_point(NAN)};
-    g_auto(rbl_variable) y = rbl_column_of(group, row, in->plot.y);
+    const rbl_estimate y = rbl_charted_column(group, row, in->plot.y, in->baseline);
+    if (is_x(in, "speedup")) {
+        x.estimate = rbl_charted_column(group, row, in->plot.x, in->baseline);
+    }
     const bool is_bar = in->plot.kind == RBL_CHART_BARS;
+    const bool failed = rbl_verdict_is_failure(row->verdict);
     const bool has_x = is_bar ? !in->plot.x || x.text : isfinite(x.estimate.value);
-    const bool has_point = row->repeats > 0 && has_x && isfinite(y.estimate.value);
-    if (!has_point &&
-        !(rbl_verdict_is_failure(row->verdict) && (has_x || x.kind == RBL_COLUMN_VARIABLE))) {
+    const bool has_point = has_x && (row->repeats > 0 ? isfinite(y.value) : is_bar && failed);
+    if (!has_point && !(failed && (has_x || x.kind == RBL_COLUMN_VARIABLE))) {
         return;
     }
     in->x_kind = x.kind;
-    g_autofree char *name = series_name(in, group, row);
-    rbl_series *series = rbl_series_named(in->chart, name, row);
+    rbl_series *series = series_of(in, group, row);
     rbl_series_mark(series, group, row);
     if (!has_point) {
         return;
@@ -150,12 +172,12 @@ static void add_trial(builder *in, const rbl_group *group, const rbl_row *row) {
         x.estimate = rbl_estimate_point(rbl_number_of_name(in->categories, place));
         rbl_names_add_once(in->chart->categories, place);
     }
-    if (!isnan(y.estimate.low) || !isnan(x.estimate.low) ||
+    if (!isnan(y.low) || !isnan(x.estimate.low) ||
         rbl_group_measure(group, in->plot.y) < RBL_NO_MEASURE) {
         rbl_basis_add_row(&in->basis, row);
     }
-    add_to_bucket(in, (guint)(series - rbl_series_at(in->chart, 0)), place, x.estimate, y.estimate,
-                  *rbl_unranked_mark(group, row) != '\0');
+    add_to_bucket(in, (guint)(series - rbl_series_at(in->chart, 0)), place, x.estimate,
+                  failed ? rbl_estimate_point(NAN) : y, *rbl_unranked_mark(group, row) != '\0');
 }
 
 static bool is_metric(const rbl_group *group, const char *name) {
@@ -170,6 +192,9 @@ static rbl_chart_value pooled(const rbl_group *group, const char *name, const GA
     bool all_equal = true;
     for (guint i = 0; i < estimates->len; i++) {
         values[i] = g_array_index(estimates, rbl_estimate, i).value;
+        if (isnan(values[i])) { // it failed on this seed
+            return rbl_exactly(NAN);
+        }
         all_equal = all_equal && values[i] == first.value;
     }
     if (estimates->len == 1 || (all_equal && !is_metric(group, name))) {
@@ -201,8 +226,7 @@ static void add_points(const builder *in) {
     }
 }
 
-// The chart
-// -----------------------------------------------------------------------------------------
+// The chart ---------------------------------------------------------------------------------------
 
 // With a single algorithm, colours are free to tell its series apart.
 static void finish_series(const rbl_chart *chart) {
@@ -216,6 +240,7 @@ static void finish_series(const rbl_chart *chart) {
         rbl_series *series = &g_array_index(chart->series, rbl_series, i);
         series->style += i;
         series->variant = 0;
+        series->dash = 0;
     }
 }
 
@@ -233,20 +258,7 @@ static void name_each_bar(rbl_chart *chart) {
 }
 
 static rbl_label label_of(const builder *in, const char *column) {
-    rbl_label label = rbl_column_label(case_at(in, 0), column);
-    if (strcmp(column, "speedup") != 0) {
-        return label;
-    }
-    g_autoptr(GPtrArray) baselines = rbl_names_new();
-    for (guint i = 0; i < in->cases->len; i++) {
-        if (case_at(in, i)->baseline) {
-            rbl_names_add_once(baselines, case_at(in, i)->baseline->algorithm);
-        }
-    }
-    g_autofree char *words = label.words;
-    label.words = g_strconcat(words, " over ",
-                              baselines->len == 1 ? baselines->pdata[0] : "the baseline", NULL);
-    return label;
+    return rbl_charted_label(case_at(in, 0), column, in->baseline);
 }
 
 static void label_axes(const builder *in) {
@@ -280,12 +292,19 @@ static void clear_bucket(gpointer data) {
     g_array_unref(((bucket *)data)->ys);
 }
 
+static void free_table(gpointer table) { g_hash_table_unref(table); }
+
 rbl_chart *rbl_xy_chart(const GPtrArray *cases, rbl_xy plot) {
     g_autoptr(GHashTable) shared = shared_parts(cases);
     g_autoptr(GHashTable) numbers = rbl_string_table_new(g_free);
     g_autoptr(GHashTable) categories = rbl_string_table_new(g_free);
     g_autoptr(GArray) buckets = rbl_owning_list_new(sizeof(bucket), clear_bucket);
+    g_autoptr(GHashTable) dashes = rbl_string_table_new(g_free);
+    g_autoptr(GHashTable) variants = rbl_string_table_new(free_table);
     builder in = {.plot = plot,
+                  .dashes = dashes,
+                  .variants = variants,
+                  .baseline = rbl_common_baseline(cases),
                   .cases = cases,
                   .shared = shared,
                   .numbers = numbers,

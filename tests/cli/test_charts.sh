@@ -22,6 +22,9 @@ test_filters_choose_trials() {
     same "$(kept --where acceptable=1)" "$(query r 'map(select(.acceptable == 1)) | length')"
     [ "$(kept --where acceptable=1)" -lt 18 ]
 
+    same "$(kept --where 'speedup>1' --where 'algorithm!=flood')" "$(kept --where 'algorithm!=flood' --where 'speedup>1')"
+    same "$(query r 'map(.speedup >= 1) | all' --where 'speedup>1')" true
+
     # Those that are left are ranked among themselves.
     same "$(query r 'map([.rank, .baseline]) | unique' -a flood)" '[[1,"flood"]]'
     exits 0 rubble reproduce r -r 1 --scenario ring --where size=16 -a flood -o again
@@ -82,7 +85,23 @@ test_a_chart_that_cannot_be_made_is_refused() {
     refuses "the low end must be under the high one" plot r --x size --y-range 5:1
     refuses "a.pdf is not the name of a png file" plot r -f png -o a.pdf
     refuses "writes no .eps files" plot r -o a.eps
+    refuses "has no point within that --y-range" plot r --kind profile --y-range 200: -o a.pdf
+    refuses "has no scale along y" plot r --kind heat-map --y-scale log -o a.pdf
     empty "$(find . -name 'a.*')"
+    echo mine >a.dat
+    exits 1 rubble plot r -o a.PDF
+    holds err "a.dat: the chart needs this name"
+    same "$(ls a.*) $(cat a.dat)" "a.dat mine"
+    exits 0 rubble plot r -o b.PDF
+    same "$(cat out) $(head -c 4 b.PDF)" "b.PDF %PDF"
+}
+
+test_an_overview_leaves_out_an_algorithm_with_no_rival() {
+    printf 'repeats: 1\nthreads: 1\nruns:\n- {scenario: voxel/ring, algorithms: [flood, bit-runs], set: {size: [8, 12]}}\n' >s.yaml
+    echo '- {scenario: voxel/noise, algorithms: union-find, set: {size: 8}}' >>s.yaml
+    exits 0 rubble run s.yaml -o r
+    lacks r/figures/voxel-overview.gp union-find
+    exits 0 rubble plot r --y rank --kind heat-map -o rank.png
 }
 
 test_a_run_draws_its_highlights_in_words() {
@@ -128,6 +147,8 @@ END
     refuses "not a name within the output folder" figures bad.yaml r
     sed 's|b.pdf|./a.pdf|' papers/suite.yaml >bad.yaml
     refuses "an earlier output is called" figures bad.yaml r
+    sed 's|b.pdf|a.png|' papers/suite.yaml >bad.yaml
+    refuses "an earlier chart has the script a.gp too" figures bad.yaml r
     refuses "plot needs one results folder" figures papers/suite.yaml
     sed 's/size>1/size>99/' papers/suite.yaml >bad.yaml
     exits 1 rubble figures bad.yaml r -o some

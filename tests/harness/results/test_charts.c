@@ -66,6 +66,37 @@ static void a_heat_map_measures_from_the_best_ranked_trial(void **state) {
     assert_string_equal(chart->categories->pdata[1], "box, size 2 m²");
 }
 
+static void a_heat_map_of_a_metric_has_its_values(void **state) {
+    (void)state;
+    g_autoptr(rbl_results) results = two_sizes();
+    rbl_chart_request request = {.kinds = RBL_FIGURE_HEAT_MAP,
+                                 .y = &(rbl_word){(char[]){"Error"}, (char[]){"--y"}}};
+    g_autoptr(GArray) charts = charts_of(results, request);
+    assert_points(only(charts), "a", "0,0 0,1");
+    assert_points(only(charts), "cheat", "0.9,0* 0.9,1*");
+    request.kinds = RBL_FIGURE_PROFILE;
+    assert_null(rbl_charts_make(results, &request, NULL));
+}
+
+static void a_curve_of_speed_ups_keeps_one_baseline(void **state) {
+    (void)state;
+    g_autoptr(rbl_results) results = made_up_results();
+    for (int size = 1; size <= 3; size++) {
+        g_autofree char *params = g_strdup_printf("size=%d", size);
+        rbl_group *group = made_up_case(results, "box", params, NULL);
+        rbl_record *slow = made_up_trial("a", 0, (double[]){8, 8, 8}, 3, 1);
+        rbl_record_set_text(slow, "status", size < 3 ? "ok" : "timeout");
+        made_up_add(group, slow);
+        add(group, "b", 0, 2 * size);
+        rbl_group_finish(group);
+    }
+    const rbl_word size = {(char[]){"size"}};
+    g_autoptr(GArray) charts =
+        charts_of(results, (rbl_chart_request){.x = &size, .y = &(rbl_word){(char[]){"speedup"}}});
+    assert_points(only(charts), "b", "1,4 2,2");
+    assert_string_equal(only(charts)->y.label, "speed-up over a");
+}
+
 static void a_profile_never_counts_an_unranked_or_failed_trial(void **state) {
     (void)state;
     g_autoptr(rbl_results) results = two_sizes();
@@ -150,6 +181,8 @@ static void a_chart_of_error_says_something(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_heat_map_measures_from_the_best_ranked_trial),
+        cmocka_unit_test(a_heat_map_of_a_metric_has_its_values),
+        cmocka_unit_test(a_curve_of_speed_ups_keeps_one_baseline),
         cmocka_unit_test(a_profile_never_counts_an_unranked_or_failed_trial),
         cmocka_unit_test(any_column_is_plotted_against_a_key_or_a_column),
         cmocka_unit_test(seeds_are_pooled_into_one_point),
