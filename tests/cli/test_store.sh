@@ -6,14 +6,14 @@ source "$(dirname "$0")/lib.sh"
 
 RUN=(run voxel/city voxel/noise -a "flood,brick-graph" -r 4 --set size=40 --set steps=5 --no-figures)
 
-# A line for each timed pass so far: the trial, and the time of its setup.
+# A line for each timed pass so far: the trial, the repeat, and the time of its setup.
 passes() {
     local file
     for file in "$1"/results.h5 "$1"/pending/trials-*.h5; do
         [ -e "$file" ] || continue
         h5dump -g /trials -m %.17g -y -w 1 "$file" 2>/dev/null |
-            awk '/^   GROUP/ {trial = $2} /DATASET/ {wanted = /"setup_ms"/}
-                wanted && /^ +[0-9.e-]+,?$/ {sub(",", ""); print trial, $1}' || true
+            awk '/^   GROUP/ {trial = $2} /DATASET/ {wanted = /"setup_ms"/; repeat = 0}
+                wanted && /^ +[0-9.e-]+,?$/ {sub(",", ""); print trial, ++repeat, $1}' || true
     done | sort -u
 }
 
