@@ -14,31 +14,43 @@ static double cost_of(const rbl_summary *summary, guint case_index, const rbl_ro
     return row ? rbl_row_column(summary->cases->pdata[case_index], row, column).value : NAN;
 }
 
-// The least cost in each case among the trials that may set a standard, or else among all. With a
-// baseline, it is that one's. The caller frees the result.
-static double *standards_of(const rbl_summary *summary, const char *column,
-                            const rbl_row *baseline) {
-    double *standards = g_new(double, summary->cases->len);
+// The trial of least cost in each case among those that may set a standard, or else among all.
+// With a baseline, it is the one like that. It is NULL if there is none. The caller frees the list.
+static const rbl_row **standards_of(const rbl_summary *summary, const char *column,
+                                    const rbl_row *baseline) {
+    const rbl_row **standards = g_new0(const rbl_row *, summary->cases->len);
     for (guint i = 0; i < summary->cases->len; i++) {
         const rbl_group *group = summary->cases->pdata[i];
-        double best = NAN;
-        double best_of_all = NAN;
+        const rbl_row *best = NULL;
         for (guint k = 0; k < summary->contest.entrants->len; k++) {
             const rbl_row *row = rbl_entrant_timed(rbl_contest_entrant(&summary->contest, k), i);
-            const double cost = cost_of(summary, i, row, column);
-            best_of_all = fmin(best_of_all, cost);
-            best = fmin(best, row && rbl_row_sets_a_standard(row, group) ? cost : NAN);
+            const bool may_set = row && rbl_row_sets_a_standard(row, group);
+            const bool best_may_set = best && rbl_row_sets_a_standard(best, group);
+            const bool is_cheaper =
+                cost_of(summary, i, row, column) < cost_of(summary, i, best, column);
+            if (!best || (may_set == best_may_set ? is_cheaper : may_set)) {
+                best = row;
+            }
         }
-        standards[i] = isnan(best) ? best_of_all : best;
-        if (baseline) {
-            standards[i] = cost_of(summary, i, rbl_trial_like(group, baseline), column);
-        }
+        standards[i] = baseline ? rbl_trial_like(group, baseline) : best;
     }
     return standards;
 }
 
-static double ratio_of(double cost, double standard) {
-    return cost == standard ? 1 : cost / standard;
+// The ratio is taken repeat by repeat, as the tables' speed-ups are, so that the two agree.
+static double ratio_of(const rbl_summary *summary, guint case_index, const rbl_row *row,
+                       const rbl_row *standard, const char *column) {
+    if (!row || row->repeats == 0 || !standard) {
+        return NAN;
+    }
+    const double cost = cost_of(summary, case_index, row, column);
+    const double least = cost_of(summary, case_index, standard, column);
+    if (cost == 0 || least == 0) {
+        return cost == least ? 1 : cost / least;
+    }
+    return rbl_row_ratio(row, standard,
+                         rbl_group_measure(summary->cases->pdata[case_index], column))
+        .estimate.value;
 }
 
 static const rbl_row *trial_of(const rbl_entrant *entrant, guint case_index) {
@@ -140,7 +152,7 @@ typedef struct {
     const char *column;
     const rbl_row *baseline; // may be NULL
     const guint *rows;
-    const double *standards; // NULL unless the cells are ratios
+    const rbl_row **standards; // NULL unless the cells are ratios
 } heat_map;
 
 static void add_to_cell(cell *into, const heat_map *map, guint case_index, const rbl_row *row) {
@@ -150,7 +162,10 @@ static void add_to_cell(cell *into, const heat_map *map, guint case_index, const
         return;
     }
     const double value = rbl_charted_column(group, row, map->column, map->baseline).value;
-    into->sum += map->standards ? log(ratio_of(value, map->standards[case_index])) : value;
+    into->sum +=
+        map->standards
+            ? log(ratio_of(map->summary, case_index, row, map->standards[case_index], map->column))
+            : value;
     into->count++;
     into->failed |= isnan(into->sum);
     into->unranked |= group->gives_verdicts && !row->acceptable;
@@ -214,7 +229,8 @@ rbl_chart *rbl_heat_map(const rbl_summary *summary, const char *column) {
                                     has_ratios ? "Each algorithm in each scenario; darker is worse"
                                                : "Each algorithm in each scenario; darker is more");
     g_autofree guint *rows = assign_rows(chart, summary, baseline);
-    g_autofree double *standards = has_ratios ? standards_of(summary, column, baseline) : NULL;
+    g_autofree const rbl_row **standards =
+        has_ratios ? standards_of(summary, column, baseline) : NULL;
     const heat_map map = {.summary = summary,
                           .column = column,
                           .baseline = baseline,
@@ -244,7 +260,7 @@ static guint count_contested(const rbl_summary *summary) {
 // Adds the share of the cases in which the entrant is within each factor of the best, and returns
 // its largest factor. A trial that failed or is unranked is never within any.
 static double add_profile(rbl_chart *chart, const rbl_summary *summary, const rbl_entrant *entrant,
-                          const char *column, const double *standards) {
+                          const char *column, const rbl_row *const *standards) {
     const guint cases = count_contested(summary);
     g_autofree double *ratios = g_new(double, cases);
     guint count = 0;
@@ -254,7 +270,7 @@ static double add_profile(rbl_chart *chart, const rbl_summary *summary, const rb
             continue;
         }
         const rbl_row *row = trial_of(entrant, i);
-        const double ratio = ratio_of(cost_of(summary, i, row, column), standards[i]);
+        const double ratio = ratio_of(summary, i, row, standards[i], column);
         if (row && row->verdict != RBL_VERDICT_SKIPPED) {
             ran++;
         }
@@ -286,7 +302,7 @@ rbl_chart *rbl_performance_profile(const rbl_summary *summary, const char *colum
         count_contested(summary) == 1 ? "" : "s",
         summary->first->gives_verdicts ? "unranked trials never count" : "accuracy is not judged");
     rbl_chart *chart = new_overview(RBL_CHART_STAIRS, summary, subtitle);
-    g_autofree double *standards = standards_of(summary, column, NULL);
+    g_autofree const rbl_row **standards = standards_of(summary, column, NULL);
     double largest = 1;
     for (guint i = 0; i < summary->contest.entrants->len; i++) {
         largest =
