@@ -3,7 +3,7 @@
 
 #include "harness/family.h"
 #include "harness/results/basis.h"
-#include "harness/results/charts.h"
+#include "harness/results/charts/charts.h"
 #include "harness/results/outcomes.h"
 #include "paper/paper.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/results/figures.h"
-#include "harness/results/table.h"
+#include "harness/results/tables/table.h"
 
 // Writes a family's section: the findings and a table for the last case of each scenario, and some
 // of the folder's figures.

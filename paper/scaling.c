@@ -1,4 +1,4 @@
-#include "harness/results/chart_rows.h"
+#include "harness/results/charts/chart_rows.h"
 #include "paper/paper.h"
 
 #include <math.h>

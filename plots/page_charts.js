@@ -1,5 +1,5 @@
 // Shows gnuplot's charts, hides their filtered series, and reads out their values.
-// harness/results/report_chart.c writes their bundles, in which lengths are in points.
+// harness/results/report/report_chart.c writes their bundles, in which lengths are in points.
 
 const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
 const REACH = 48; // from the pointer to the point that it reads, in pixels

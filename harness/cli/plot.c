@@ -1,5 +1,5 @@
 #include "harness/cli/figure_job.h"
-#include "harness/results/charts.h"
+#include "harness/results/charts/charts.h"
 
 enum {
     FORMAT,

@@ -1,6 +1,6 @@
-#include "harness/results/report.h"
+#include "harness/results/report/report.h"
 #include "harness/cli/shared_flags.h"
-#include "harness/results/report_site.h"
+#include "harness/results/report/report_site.h"
 
 #include <unistd.h>
 

@@ -1,7 +1,7 @@
 #include "harness/cli/request.h"
 #include "harness/cli/shared_flags.h"
 #include "harness/results/comparison.h"
-#include "harness/results/table.h"
+#include "harness/results/tables/table.h"
 #include "harness/run/process.h"
 #include "harness/run/provenance.h"
 #include "harness/run/runner.h"

@@ -2,7 +2,7 @@
 #include "harness/cli/request.h"
 #include "harness/cli/shared_flags.h"
 #include "harness/results/basis.h"
-#include "harness/results/charts.h"
+#include "harness/results/charts/charts.h"
 #include "harness/results/outcomes.h"
 #include "harness/results/pools.h"
 #include "harness/results/summary.h"

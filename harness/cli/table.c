@@ -1,7 +1,7 @@
 #include "harness/cli/table_job.h"
 #include "harness/results/pools.h"
-#include "harness/results/row_keys.h"
 #include "harness/results/summary.h"
+#include "harness/results/tables/row_keys.h"
 
 enum {
     COLUMNS,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/cli/shared_flags.h"
-#include "harness/results/table.h"
+#include "harness/results/tables/table.h"
 
 // clang-format off
 #define RBL_TABLE_FLAGS \

@@ -2,10 +2,10 @@
 
 #include "harness/results/acceptance.h"
 #include "harness/results/basis.h"
-#include "harness/results/chart_rows.h"
+#include "harness/results/charts/chart_rows.h"
 #include "harness/results/labels.h"
 #include "harness/results/ranking.h"
-#include "harness/results/table.h"
+#include "harness/results/tables/table.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 // The trials of two sets of results, matched by their names.
 #pragma once
 
-#include "harness/results/table.h"
+#include "harness/results/tables/table.h"
 
 // A side has NULL if it lacks the trial.
 typedef struct {

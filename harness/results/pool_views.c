@@ -2,7 +2,7 @@
 
 #include "harness/results/acceptance.h"
 #include "harness/results/basis.h"
-#include "harness/results/chart_rows.h"
+#include "harness/results/charts/chart_rows.h"
 #include "harness/results/figures.h"
 #include "harness/results/labels.h"
 #include "harness/results/variables.h"

@@ -1,7 +1,7 @@
 #include "harness/results/pools.h"
 
 #include "harness/results/acceptance.h"
-#include "harness/results/chart_rows.h"
+#include "harness/results/charts/chart_rows.h"
 #include "harness/results/variables.h"
 
 #include <math.h>

@@ -5,7 +5,7 @@
 #include "harness/results/contest.h"
 #include "harness/results/figures.h"
 #include "harness/results/results.h"
-#include "harness/results/table.h"
+#include "harness/results/tables/table.h"
 #include "plots/chart.h"
 
 typedef struct {

@@ -3,7 +3,7 @@
 
 #include "harness/results/contest.h"
 #include "harness/results/results.h"
-#include "harness/results/table.h"
+#include "harness/results/tables/table.h"
 
 // Each case enters at its fewest threads, so that ratios are thread for thread.
 typedef struct {

@@ -1,6 +1,6 @@
 // usage: write-scenes DIR FOLDER. Writes the 3D viewer's scenes of some results as .glb files, and
 // its script as viewer.js. It prints a line for each scene: its file, its case and its heading.
-#include "harness/results/viewer_scenes.h"
+#include "harness/results/report/viewer_scenes.h"
 #include "plots/output.h"
 
 #include <stdio.h>

@@ -1,5 +1,5 @@
 // What charts show, on results whose times are known.
-#include "harness/results/chart_rows.h"
+#include "harness/results/charts/chart_rows.h"
 #include "tests/harness/results/made_up.h"
 
 static void add(rbl_group *group, const char *algorithm, double error, double time) {

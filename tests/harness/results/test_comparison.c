@@ -1,7 +1,7 @@
 #include "algorithms/core/random.h"
 #include "harness/results/comparison.h"
 #include "harness/results/findings.h"
-#include "harness/results/table.h"
+#include "harness/results/tables/table.h"
 #include "tests/harness/results/made_up.h"
 
 enum { ROWS = 8 };

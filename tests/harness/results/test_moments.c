@@ -1,4 +1,4 @@
-#include "harness/results/moments.h"
+#include "harness/results/pictures/moments.h"
 #include "tests/testing.h"
 
 // A tower is cut at step `cut`, falls ever faster, lands 200 steps later, and settles for 60 more.

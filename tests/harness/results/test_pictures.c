@@ -1,7 +1,7 @@
 // The families' own pictures, from the results that the first release stored.
 #include "harness/families/list.h"
-#include "harness/results/draft.h"
 #include "harness/results/outcomes.h"
+#include "harness/results/pictures/draft.h"
 #include "tests/testing.h"
 
 #include <webp/decode.h>
