@@ -140,4 +140,5 @@ void rbl_soup_make_manifold(rbl_soup *soup) {
     g_array_unref(soup->vertices);
     soup->vertices = vertices;
     g_array_set_size(soup->objects, 0);
+    g_ptr_array_set_size(soup->object_names, 0);
 }

@@ -7,6 +7,7 @@ rbl_soup *rbl_soup_new(void) {
     soup->vertices = RBL_NEW_LIST(rbl_vec3);
     soup->objects = RBL_NEW_LIST(uint32_t);
     soup->triangles = RBL_NEW_LIST(rbl_triangle);
+    soup->object_names = rbl_names_new();
     return soup;
 }
 
@@ -14,7 +15,26 @@ void rbl_soup_free(rbl_soup *soup) {
     g_array_unref(soup->vertices);
     g_array_unref(soup->objects);
     g_array_unref(soup->triangles);
+    g_ptr_array_unref(soup->object_names);
     g_free(soup);
+}
+
+void rbl_soup_start_object(rbl_soup *soup, const char *name) {
+    g_array_append_val(soup->objects, soup->vertices->len);
+    g_ptr_array_add(soup->object_names, rbl_printable(name));
+}
+
+uint32_t rbl_soup_object_of(const rbl_soup *soup, uint32_t vertex) {
+    uint32_t low = 0;
+    for (uint32_t high = soup->objects->len; high - low > 1;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (g_array_index(soup->objects, uint32_t, middle) <= vertex) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
 }
 
 static void add_fan(rbl_soup *soup, const uint32_t *corners, uint32_t count) {

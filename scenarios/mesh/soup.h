@@ -14,6 +14,10 @@ typedef struct {
     GArray *vertices;  // of rbl_vec3
     GArray *objects;   // of uint32_t: the first vertex of each of the file's objects, in order
     GArray *triangles; // of rbl_triangle
+
+    // One name for each object: those of its ancestors and its own, joined by "/". It may be empty.
+    // As a file is read, all three corners of a triangle lie in the same object.
+    GPtrArray *object_names;
 } rbl_soup;
 
 rbl_soup *rbl_soup_new(void);
@@ -33,6 +37,12 @@ static inline uint32_t *rbl_soup_corners(const rbl_soup *soup) {
 static inline uint32_t rbl_next_corner(uint32_t corner) {
     return corner % 3 == 2 ? corner - 2 : corner + 1;
 }
+
+// Starts an object, to which the vertices that are added next belong. The name is copied.
+void rbl_soup_start_object(rbl_soup *soup, const char *name);
+
+// Returns the index of the object that a vertex belongs to. The soup must have objects.
+uint32_t rbl_soup_object_of(const rbl_soup *soup, uint32_t vertex);
 
 // Triangulates and adds a polygon, which may be concave and need not be planar.
 void rbl_soup_add_polygon(rbl_soup *soup, const uint32_t *corners, uint32_t count);

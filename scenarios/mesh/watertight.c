@@ -21,15 +21,22 @@ void rbl_soup_find_objects(rbl_soup *soup) {
     const rbl_vec3 *vertices = rbl_soup_vertices(soup);
     const uint32_t *corners = rbl_soup_corners(soup);
     uint64_t sum = 0;
-    g_array_set_size(soup->objects, 0);
+    GArray *objects = RBL_NEW_LIST(uint32_t);
+    GPtrArray *names = rbl_names_new();
     for (uint32_t corner = 0; corner < 3 * soup->triangles->len; corner++) {
         if (corner % 3 == 0 && sum == 0) {
-            g_array_append_val(soup->objects, corners[corner]);
+            const uint32_t solid = rbl_soup_object_of(soup, corners[corner]);
+            g_array_append_val(objects, corners[corner]);
+            g_ptr_array_add(names, g_strdup(soup->object_names->pdata[solid]));
         }
         const uint64_t from = hash_of(vertices[corners[corner]]);
         const uint64_t to = hash_of(vertices[corners[rbl_next_corner(corner)]]);
         sum += rbl_hash_u64(3 * from + to) - rbl_hash_u64(3 * to + from);
     }
+    g_array_unref(soup->objects);
+    g_ptr_array_unref(soup->object_names);
+    soup->objects = objects;
+    soup->object_names = names;
 }
 
 static void drop_degenerate(rbl_soup *soup) {

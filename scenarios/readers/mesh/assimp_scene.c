@@ -125,12 +125,31 @@ static char *add_faces(const struct aiMesh *mesh, bool obj, uint32_t first, bool
                : NULL;
 }
 
-static char *add_node(const struct aiScene *scene, const placement *place, bool obj, rbl_soup *soup,
-                      double *rounding) {
+// Returns the names of the node's ancestors and its own. assimp makes up the name of the root,
+// unless that is a glTF scene's only node. The caller frees the result.
+static char *object_name(const struct aiNode *node, rbl_mesh_format format) {
+    if (format == RBL_STL) { // mesh_text.c escapes the name, and puts "_" before it
+        const char *name = node->mName.data;
+        return name[0] == '_' ? g_uri_unescape_string(name + 1, NULL) : NULL;
+    }
+    GString *path = g_string_new(NULL);
+    for (; node; node = node->mParent) {
+        if (node->mParent || (format >= RBL_GLTF && strcmp(node->mName.data, "ROOT") != 0)) {
+            g_string_prepend(path, path->len > 0 ? "/" : "");
+            g_string_prepend(path, node->mName.data);
+        }
+    }
+    return g_string_free(path, FALSE);
+}
+
+static char *add_node(const struct aiScene *scene, const placement *place, rbl_mesh_format format,
+                      rbl_soup *soup, double *rounding) {
+    const bool obj = format == RBL_OBJ;
     const bool mirrored =
         rbl_vec3_dot(place->axes[0], rbl_vec3_cross(place->axes[1], place->axes[2])) < 0;
     if (!obj && place->node->mNumMeshes > 0) {
-        g_array_append_val(soup->objects, soup->vertices->len);
+        g_autofree char *name = object_name(place->node, format);
+        rbl_soup_start_object(soup, name ? name : "");
     }
     char *fault = NULL;
     rbl_box local = RBL_EMPTY_BOX;
@@ -162,7 +181,7 @@ static char *add_scene(const struct aiScene *scene, rbl_mesh_format format, rbl_
     for (guint i = 0; !fault && i < queue->len; i++) {
         const placement place = g_array_index(queue, placement, i);
         fault = queue->len > MAX_NODES ? g_strdup_printf("more than %d nodes", MAX_NODES)
-                                       : add_node(scene, &place, format == RBL_OBJ, soup, rounding);
+                                       : add_node(scene, &place, format, soup, rounding);
         for (unsigned k = 0; k < place.node->mNumChildren; k++) {
             const placement child = place_node(&place, place.node->mChildren[k]);
             g_array_append_val(queue, child);

@@ -4,12 +4,14 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 // The child sends this header, and then the length and the items of each of the soup's arrays.
+// The objects' names follow, each with its terminating zero.
 typedef struct {
     char fault[256]; // empty on success
     double rounding;
@@ -70,6 +72,9 @@ static void send_reply(const rbl_mesh_file *file, GBytes *content, rbl_soup *sou
             fwrite(arrays[i]->data, g_array_get_element_size(arrays[i]), arrays[i]->len, to);
         }
     }
+    for (guint i = 0; !fault && i < soup->object_names->len; i++) {
+        fwrite(soup->object_names->pdata[i], strlen(soup->object_names->pdata[i]) + 1, 1, to);
+    }
     fclose(to);
 }
 
@@ -79,6 +84,18 @@ static bool receive_array(FILE *from, GArray *array) {
     g_array_set_size(array, length);
     return ok && (length == 0 ||
                   fread(array->data, g_array_get_element_size(array), length, from) == length);
+}
+
+static bool receive_names(FILE *from, rbl_soup *soup) {
+    g_ptr_array_set_size(soup->object_names, 0);
+    char *name = NULL;
+    size_t capacity = 0;
+    while (soup->object_names->len < soup->objects->len &&
+           getdelim(&name, &capacity, '\0', from) > 0) {
+        g_ptr_array_add(soup->object_names, g_strdup(name));
+    }
+    free(name);
+    return soup->object_names->len == soup->objects->len;
 }
 
 static bool read_in_child(const rbl_mesh_file *file, GBytes *content, rbl_soup *soup,
@@ -99,9 +116,10 @@ static bool read_in_child(const rbl_mesh_file *file, GBytes *content, rbl_soup *
     FILE *from = fdopen(pipe_ends[0], "rb");
     rbl_require_memory(from != NULL);
     reply header = {0};
-    const bool received =
-        fread(&header, sizeof header, 1, from) == 1 && receive_array(from, soup->vertices) &&
-        receive_array(from, soup->objects) && receive_array(from, soup->triangles);
+    const bool received = fread(&header, sizeof header, 1, from) == 1 &&
+                          receive_array(from, soup->vertices) &&
+                          receive_array(from, soup->objects) &&
+                          receive_array(from, soup->triangles) && receive_names(from, soup);
     fclose(from);
     while (waitpid(child, NULL, 0) < 0 && errno == EINTR) {
     }
@@ -126,7 +144,7 @@ rbl_soup *rbl_mesh_file_read(const rbl_mesh_file *file, GError **error) {
                                file->input->path);
     }
     g_autoptr(rbl_soup) soup = rbl_soup_new();
-    g_autoptr(GBytes) content = rbl_mesh_text_prepare(file->input, format, soup->vertices, error);
+    g_autoptr(GBytes) content = rbl_mesh_text_prepare(file->input, format, soup, error);
     const bool ok =
         content && (g_bytes_get_size(content) == 0 || read_in_child(file, content, soup, error));
     return ok ? g_steal_pointer(&soup) : NULL;

@@ -1,10 +1,13 @@
 // Checks and normalises the text of a mesh file before assimp sees it. assimp names no lines in its
 // errors, accepts NaN silently, and keeps only seven digits.
 #include "scenarios/number.h"
+#include "scenarios/readers/mesh/obj_objects.h"
 #include "scenarios/readers/mesh/stages.h"
 #include "scenarios/readers/text.h"
 
 #include <string.h>
+
+enum { MAX_NAME_BYTES = 300 };
 
 typedef struct {
     const char *path;
@@ -13,6 +16,7 @@ typedef struct {
     GPtrArray *words; // of the line; they point into the text
     GString *out;
     GArray *vertices;
+    rbl_obj_objects *objects;
     size_t highest, highest_line; // the largest index that an OBJ face uses
     bool in_solid;                // between an STL file's solid and endsolid
     gint64 rows_due;              // how many more rows a PLY file's header has announced
@@ -60,14 +64,32 @@ static bool scan_obj_face(scanner *in) {
             in->highest = (size_t)index;
             in->highest_line = in->line;
         }
-        g_string_append_printf(in->out, " %" G_GINT64_FORMAT, index);
+        g_string_append_printf(in->out, " %u",
+                               rbl_obj_objects_use(in->objects, (uint32_t)(index - 1)) + 1);
     }
     g_string_append_c(in->out, '\n');
     return in->words->len > 3 ||
            rbl_refuse(in->error, "%s:%zu: a face needs three vertices", in->path, in->line);
 }
 
+// Returns the words after the line's keyword, which the caller frees.
+static char *read_name(const scanner *in) {
+    GString *name = g_string_new(word(in, 1));
+    for (guint i = 2; i < in->words->len; i++) {
+        g_string_append_printf(name, " %s", word(in, i));
+    }
+    return g_string_free(g_string_truncate(name, MAX_NAME_BYTES), FALSE);
+}
+
 static bool scan_obj(scanner *in) {
+    if (is(in, "o") || is(in, "g")) {
+        g_autofree char *name = read_name(in);
+        if (is(in, "o")) {
+            rbl_obj_objects_start_object(in->objects, name);
+        } else {
+            rbl_obj_objects_start_group(in->objects, name);
+        }
+    }
     if (!is(in, "v")) {
         return !is(in, "f") || scan_obj_face(in);
     }
@@ -75,10 +97,19 @@ static bool scan_obj(scanner *in) {
     if (!read_vertex(in, &vertex)) {
         return false;
     }
-    g_string_append_printf(in->out, "v %u %u 0\n", in->vertices->len % RBL_OBJ_ROW,
-                           in->vertices->len / RBL_OBJ_ROW);
     g_array_append_val(in->vertices, vertex);
     return true;
+}
+
+// Sorts the soup's vertices by object, and writes them for assimp ahead of the faces.
+static void finish_obj(const scanner *in, rbl_soup *soup) {
+    g_autoptr(GArray) vertex_of_use = rbl_obj_objects_finish(in->objects, soup);
+    g_autoptr(GString) lines = g_string_new(NULL);
+    for (guint i = 0; i < vertex_of_use->len; i++) {
+        const uint32_t vertex = g_array_index(vertex_of_use, uint32_t, i);
+        g_string_append_printf(lines, "v %u %u 0\n", vertex % RBL_OBJ_ROW, vertex / RBL_OBJ_ROW);
+    }
+    g_string_prepend(in->out, lines->str);
 }
 
 static void copy_line(const scanner *in) {
@@ -89,20 +120,28 @@ static void copy_line(const scanner *in) {
 }
 
 // assimp is given lower case and decimal points. Normals are replaced by zero, because they are not
-// used and because degenerate facets often have NaN there.
+// used and because degenerate facets often have NaN there. A name is escaped into one ASCII word.
 static bool scan_stl(scanner *in) {
     rbl_vec3 vertex;
     if (is(in, "vertex") && !read_vertex(in, &vertex)) {
         return false;
+    }
+    if (is(in, "solid")) {
+        g_autofree char *name = read_name(in);
+        g_string_append(in->out, "solid _");
+        g_string_append_uri_escaped(in->out, name, NULL, FALSE);
+        g_string_append_c(in->out, '\n');
+        in->in_solid = true;
+        return true;
     }
     for (guint i = 0; i < in->words->len; i++) {
         for (char *letter = in->words->pdata[i]; *letter; letter++) {
             *letter = (char)(*letter == ',' ? '.' : g_ascii_tolower(*letter));
         }
     }
-    in->in_solid = (in->in_solid || is(in, "solid")) && !is(in, "endsolid");
-    if (is(in, "facet") || is(in, "solid")) {
-        g_string_append(in->out, is(in, "facet") ? "facet normal 0 0 0\n" : "solid part\n");
+    in->in_solid = in->in_solid && !is(in, "endsolid");
+    if (is(in, "facet")) {
+        g_string_append(in->out, "facet normal 0 0 0\n");
     } else {
         copy_line(in);
     }
@@ -206,7 +245,7 @@ static bool scan_text(scanner *in, char *text) {
                       in->path, in->highest_line, in->highest, in->vertices->len);
 }
 
-GBytes *rbl_mesh_text_prepare(const rbl_input *input, rbl_mesh_format format, GArray *vertices,
+GBytes *rbl_mesh_text_prepare(const rbl_input *input, rbl_mesh_format format, rbl_soup *soup,
                               GError **error) {
     static const char INSTANCING[] = "\"EXT_mesh_gpu_instancing\"";
     gsize size = 0;
@@ -225,14 +264,19 @@ GBytes *rbl_mesh_text_prepare(const rbl_input *input, rbl_mesh_format format, GA
     }
     g_autoptr(GPtrArray) words = g_ptr_array_new();
     g_autoptr(GString) out = g_string_new(NULL);
+    g_autoptr(rbl_obj_objects) objects = rbl_obj_objects_new();
     scanner in = {.path = input->path,
                   .format = format,
                   .words = words,
                   .out = out,
-                  .vertices = vertices,
+                  .vertices = soup->vertices,
+                  .objects = objects,
                   .error = error};
     if (!scan_text(&in, text->str)) {
         return NULL;
+    }
+    if (format == RBL_OBJ) {
+        finish_obj(&in, soup);
     }
 
     // An OBJ file without faces leaves assimp nothing to read.

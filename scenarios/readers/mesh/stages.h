@@ -11,8 +11,8 @@ enum { RBL_OBJ_ROW = 4096 };
 extern const char *const RBL_MESH_FILE_NAMES[];
 
 // Checks a file and returns the bytes for assimp to read, which the caller frees. An OBJ file's
-// vertices are appended to `vertices`, in double precision.
-GBytes *rbl_mesh_text_prepare(const rbl_input *input, rbl_mesh_format format, GArray *vertices,
+// vertices, in double precision, and its objects are added to the empty `soup`.
+GBytes *rbl_mesh_text_prepare(const rbl_input *input, rbl_mesh_format format, rbl_soup *soup,
                               GError **error);
 
 // Adds the prepared `content` to the soup, which for OBJ has its vertices already. Returns NULL, or

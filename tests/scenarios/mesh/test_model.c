@@ -71,6 +71,36 @@ static void tells_binary_stl_from_utf16_text(void **state) {
     }
 }
 
+// `expected` has the name of each triangle's object.
+static void assert_objects(const char *name, const char *text, const char *expected) {
+    g_autoptr(rbl_inputs) inputs = rbl_inputs_new(true);
+    g_autoptr(GBytes) content = g_bytes_new(text, strlen(text));
+    const rbl_mesh_file file = {.input = rbl_inputs_add(inputs, name, content)};
+    g_autoptr(rbl_soup) soup = rbl_mesh_file_read(&file, NULL);
+    assert_int_equal(soup->object_names->len, soup->objects->len);
+    g_autoptr(GString) found = g_string_new(NULL);
+    for (size_t t = 0; t < soup->triangles->len; t++) {
+        const uint32_t *corner = rbl_soup_corners(soup) + 3 * t;
+        const uint32_t object = rbl_soup_object_of(soup, corner[0]);
+        assert_int_equal(rbl_soup_object_of(soup, corner[1]), object);
+        assert_int_equal(rbl_soup_object_of(soup, corner[2]), object);
+        g_string_append_printf(found, "%s;", (const char *)soup->object_names->pdata[object]);
+    }
+    assert_string_equal(found->str, expected);
+}
+
+static void names_the_objects(void **state) {
+    (void)state;
+    static const char GROUPS[] = TETRAHEDRON "f 1 3 2\no Old door\ng a\nf 1 2 4\ng unused\n"
+                                             "g b\nf 2 3 4\ng a\nf 3 1 4\n";
+    assert_objects("t.obj", GROUPS, ";Old door/a;Old door/b;Old door/a;");
+    assert_reads("t.obj", GROUPS, 1, 1);
+    assert_objects("t.stl",
+                   "solid Tür 1\n" FACET("0 0 0", "0 1 0", "1 0 0") "endsolid\nsolid\n" FACET(
+                       "0 0 0", "0 1 0", "1 0 0") "endsolid\n",
+                   "Tür 1;;");
+}
+
 static void obj_keeps_every_digit(void **state) {
     (void)state;
     g_autoptr(GString) obj = g_string_new(NULL);
@@ -173,6 +203,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_each_text_format),
         cmocka_unit_test(tells_binary_stl_from_utf16_text),
+        cmocka_unit_test(names_the_objects),
         cmocka_unit_test(obj_keeps_every_digit),
         cmocka_unit_test(applies_gltf_transforms),
         cmocka_unit_test(repairs_faces_that_are_missing_or_flipped),
