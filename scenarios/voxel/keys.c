@@ -29,8 +29,9 @@ static const rbl_key HIT_KEYS[] = {
 };
 
 static const rbl_key MATERIAL_KEYS[] = {
-    {MATERIAL_KEY("colours", colours), .help = "first and last palette index", .min = 1,
-     .max = UINT8_MAX, .required = true},
+    {MATERIAL_KEY("colours", colours),
+     .help = "the first and last colour, as the editor numbers them", .min = 1, .max = UINT8_MAX,
+     .required = true},
     {MATERIAL_KEY("density", density), .help = "unchanged if left out", .unit = "kg/m3", .min = 1,
      .max = UINT16_MAX},
     {MATERIAL_KEY("strength", strength), .help = "glass is 1, steel 5, bedrock 255",

@@ -1,5 +1,6 @@
 // Reads and writes MagicaVoxel .vox files. A scene is read as its visible instances at frame 0,
-// cropped to the AABB of their voxels. A cell holds the file's palette index.
+// cropped to the AABB of their voxels. A cell holds its colour's number as the editor shows it, and
+// the palette and the finishes are in that order too.
 #pragma once
 
 #include "algorithms/voxel/voxel.h"
@@ -16,8 +17,9 @@ typedef struct {
     rbl_int3 size;
     rbl_vox_palette palette;
     rbl_vox_finish finish[RBL_VOXEL_MATERIAL_COUNT];
-    GArray *instances; // private to the reader
-    int64_t origin[3]; // scene coordinates of cell (0, 0, 0)
+    uint8_t number_of[RBL_VOXEL_MATERIAL_COUNT]; // the cell value of each stored index; 0 is empty
+    GArray *instances;                           // private to the reader
+    int64_t origin[3];                           // scene coordinates of cell (0, 0, 0)
 } rbl_vox_scene;
 
 // Validates the whole file, in time and memory proportional to its length. The scene borrows

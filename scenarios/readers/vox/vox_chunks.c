@@ -111,17 +111,21 @@ static void read_voxels(cursor *in, rbl_vox_chunks *chunks, const int32_t size[3
     rbl_vox_model model = {.count = read_u32(in), .low = {256, 256, 256}, .high = {-1, -1, -1}};
     memcpy(model.size, size, sizeof model.size);
     model.voxels = read_bytes(in, 4 * (size_t)model.count);
-    for (size_t i = 0; model.voxels && i < model.count; i++) {
-        const uint8_t *voxel = model.voxels + 4 * i;
-        for (size_t axis = 0; voxel[3] != 0 && axis < 3; axis++) {
-            model.low[axis] = MIN(model.low[axis], voxel[axis]);
-            model.high[axis] = MAX(model.high[axis], voxel[axis]);
+    g_array_append_val(chunks->models, model);
+}
+
+static void find_bounds(rbl_vox_model *model, const rbl_vox_scene *scene, const char *path) {
+    for (size_t i = 0; i < model->count; i++) {
+        const uint8_t *voxel = model->voxels + 4 * i;
+        for (size_t axis = 0; scene->number_of[voxel[3]] != 0 && axis < 3; axis++) {
+            model->low[axis] = MIN(model->low[axis], voxel[axis]);
+            model->high[axis] = MAX(model->high[axis], voxel[axis]);
         }
     }
-    if (model.high[0] >= size[0] || model.high[1] >= size[1] || model.high[2] >= size[2]) {
-        rbl_warn("%s: a model has voxels beyond its SIZE; they are kept", chunks->path);
+    const int32_t *size = model->size;
+    if (model->high[0] >= size[0] || model->high[1] >= size[1] || model->high[2] >= size[2]) {
+        rbl_warn("%s: a model has voxels beyond its SIZE; they are kept", path);
     }
-    g_array_append_val(chunks->models, model);
 }
 
 static void read_child(cursor *in, rbl_vox_chunks *chunks, rbl_vox_node *node) {
@@ -180,11 +184,17 @@ static void read_material(cursor *in, const char *tag, rbl_vox_scene *scene) {
     }
 }
 
-static void read_palette(cursor *in, rbl_vox_palette *palette) {
-    const uint8_t *rgba = read_bytes(in, 4 * (size_t)(RBL_VOXEL_MATERIAL_COUNT - 1));
-    for (size_t i = 1; rgba && i < RBL_VOXEL_MATERIAL_COUNT; i++) {
-        memcpy(palette->rgb[i], rgba + 4 * (i - 1), 3);
+// Entry i is colour i + 1. Some programs write only the colours in use. Returns how many it read.
+static unsigned read_palette(cursor *in, rbl_vox_palette *palette) {
+    unsigned count = 0;
+    while (count + 1 < RBL_VOXEL_MATERIAL_COUNT && in->at < in->end) {
+        const uint8_t *rgba = read_bytes(in, 4);
+        if (!rgba) {
+            break;
+        }
+        memcpy(palette->rgb[++count], rgba, 3);
     }
+    return count;
 }
 
 // MagicaVoxel's default is a colour cube of 6 levels without black, followed by ramps of red,
@@ -228,7 +238,10 @@ static void read_chunk(cursor *in, const char *tag, size_t offset, rbl_vox_chunk
     } else if (strcmp(tag, "MATL") == 0 || strcmp(tag, "MATT") == 0) {
         read_material(in, tag, scene);
     } else if (strcmp(tag, "RGBA") == 0) {
-        read_palette(in, &scene->palette);
+        chunks->palette_length = read_palette(in, &scene->palette);
+    } else if (strcmp(tag, "IMAP") == 0) {
+        chunks->index_map = in->at;
+        chunks->index_map_bytes = (size_t)(in->end - in->at);
     } else if (strcmp(tag, "PACK") == 0) {
         chunks->animated = true;
     }
@@ -259,6 +272,7 @@ bool rbl_vox_chunks_read(rbl_vox_chunks *chunks, const char *path, GBytes *conte
         .nodes = RBL_NEW_LIST(rbl_vox_node),
         .children = RBL_NEW_LIST(int32_t),
         .hidden_layers = RBL_NEW_LIST(int32_t),
+        .palette_length = RBL_VOXEL_MATERIAL_COUNT - 1,
     };
     default_palette(&scene->palette);
     gsize length = 0;
@@ -297,6 +311,10 @@ bool rbl_vox_chunks_read(rbl_vox_chunks *chunks, const char *path, GBytes *conte
             return rbl_refuse(error, "%s: byte %zu: the %s chunk is damaged: %s", path, offset, tag,
                               body.error);
         }
+    }
+    rbl_vox_number_colours(chunks, scene);
+    for (guint i = 0; i < chunks->models->len; i++) {
+        find_bounds(&g_array_index(chunks->models, rbl_vox_model, i), scene, path);
     }
     return true;
 }

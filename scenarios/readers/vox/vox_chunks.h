@@ -30,11 +30,14 @@ typedef struct {
 
 typedef struct {
     const char *path;
-    bool animated;         // it has a PACK chunk, so its models are frames
-    GArray *models;        // of rbl_vox_model
-    GArray *nodes;         // of rbl_vox_node
-    GArray *children;      // of int32_t node ids
-    GArray *hidden_layers; // of int32_t
+    bool animated;            // it has a PACK chunk, so its models are frames
+    GArray *models;           // of rbl_vox_model
+    GArray *nodes;            // of rbl_vox_node
+    GArray *children;         // of int32_t node ids
+    GArray *hidden_layers;    // of int32_t
+    unsigned palette_length;  // how many colours the file defines
+    const uint8_t *index_map; // the content of the IMAP chunk, or NULL
+    size_t index_map_bytes;
 } rbl_vox_chunks;
 
 // Borrows `content`. Also fills in the scene's palette and finishes. Clear `chunks` even if this
@@ -42,3 +45,7 @@ typedef struct {
 bool rbl_vox_chunks_read(rbl_vox_chunks *chunks, const char *path, GBytes *content,
                          rbl_vox_scene *scene, GError **error);
 void rbl_vox_chunks_clear(rbl_vox_chunks *chunks);
+
+// The step of that reading which follows the last chunk. It fills in the scene's `number_of`, and
+// reorders its palette and finishes to match.
+void rbl_vox_number_colours(const rbl_vox_chunks *chunks, rbl_vox_scene *scene);

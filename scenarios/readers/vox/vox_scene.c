@@ -206,7 +206,8 @@ void rbl_vox_flatten(const rbl_vox_scene *scene, uint8_t *cells) {
         const instance *at = &g_array_index(scene->instances, instance, i);
         for (size_t k = 0; k < at->model.count; k++) {
             const uint8_t *voxel = at->model.voxels + 4 * k;
-            if (voxel[3] == 0) {
+            const uint8_t colour = scene->number_of[voxel[3]];
+            if (colour == 0) {
                 continue;
             }
             int32_t cell[3];
@@ -215,7 +216,7 @@ void rbl_vox_flatten(const rbl_vox_scene *scene, uint8_t *cells) {
                     (int32_t)(transform_coordinate(at, row, voxel[at->transform.axis[row]]) -
                               scene->origin[row]);
             }
-            cells[rbl_voxel_index(scene->size, cell[0], cell[1], cell[2])] = voxel[3];
+            cells[rbl_voxel_index(scene->size, cell[0], cell[1], cell[2])] = colour;
         }
     }
 }

@@ -147,6 +147,87 @@ static void both_kinds_of_material_chunk_are_read(void **state) {
     assert_memory_equal(scene->finish + 1, right, sizeof right);
 }
 
+static void add_raw_chunk(GString *file, const char *tag, const void *content, int32_t bytes) {
+    add_chunk(file, tag, "");
+    memcpy(file->str + file->len - 8, &bytes, 4);
+    g_string_append_len(file, content, bytes);
+}
+
+// Colour 1 is red metal and colour 2 is green. Two entries of the IMAP chunk are swapped.
+static GString *new_reordered_file(size_t a, size_t b, size_t entry_bytes) {
+    GString *file = new_file();
+    uint8_t map[4 * 256] = {0};
+    for (size_t k = 0; k < 256; k++) {
+        map[entry_bytes * k] = (uint8_t)(1 + (k == a ? b : k == b ? a : k));
+    }
+    add_raw_chunk(file, "IMAP", map, (int32_t)(256 * entry_bytes));
+    add_raw_chunk(file, "RGBA", (uint8_t[]){200, 0, 0, 255, 0, 100, 0, 255}, 8);
+    add_chunk(file, "MATL", "id", 1, "_type=_metal");
+    return file;
+}
+
+static void colours_are_numbered_as_the_editor_shows_them(void **state) {
+    (void)state;
+    expect(new_reordered_file(0, 0, 1), "0,0,0=1 3,0,0=2 ");
+    expect(new_reordered_file(0, 56, 4), "0,0,0=57 3,0,0=2 ");
+    expect(new_reordered_file(1, 255, 1), "0,0,0=1 3,0,0=2 "); // swapped with empty space
+
+    // A cycle of three tells the map from its inverse: stored 2, 3 and 1 are shown as 1, 2 and 3.
+    GString *file = new_file();
+    uint8_t map[256] = {2, 3, 1};
+    for (size_t k = 3; k < 255; k++) {
+        map[k] = (uint8_t)(k + 1);
+    }
+    add_raw_chunk(file, "IMAP", map, 256);
+    expect(file, "0,0,0=3 3,0,0=1 ");
+
+    file = new_file();
+    map[9] = 2; // listed twice, so the chunk is ignored
+    add_raw_chunk(file, "IMAP", map, 256);
+    expect(file, "0,0,0=1 3,0,0=2 ");
+}
+
+static void a_reordered_colour_keeps_its_look_and_material(void **state) {
+    (void)state;
+    g_autoptr(GBytes) content = finish(new_reordered_file(0, 56, 1));
+    g_autoptr(rbl_vox_scene) scene = rbl_vox_parse("f.vox", content, NULL);
+    assert_int_equal(scene->finish[57], RBL_VOX_METAL);
+    assert_int_equal(scene->finish[1], RBL_VOX_PLAIN);
+    uint8_t cells[4] = {0};
+    rbl_vox_flatten(scene, cells);
+    g_autoptr(GBytes) exported = rbl_vox_encode(scene->size, cells, &scene->palette);
+    g_autoptr(rbl_vox_scene) copy = rbl_vox_parse("copy.vox", exported, NULL);
+    rbl_vox_flatten(copy, cells);
+    assert_int_equal(cells[0], 57);
+    assert_memory_equal(copy->palette.rgb[cells[0]], "\xc8\0\0", 3);
+    assert_memory_equal(copy->palette.rgb[cells[3]], "\0\x64\0", 3);
+}
+
+static void a_short_palette_is_filled_with_the_defaults(void **state) {
+    (void)state;
+    GString *file = new_file();
+    add_raw_chunk(file, "RGBA", "\1\2\3\4", 4);
+    g_autoptr(GBytes) content = finish(file);
+    g_autoptr(rbl_vox_scene) scene = rbl_vox_parse("f.vox", content, NULL);
+    assert_memory_equal(scene->palette.rgb[1], "\1\2\3", 3);
+    assert_memory_equal(scene->palette.rgb[2], "\xff\xff\xcc", 3);
+
+    file = new_file();
+    add_raw_chunk(file, "RGBA", "\1\2\3\4\5", 5);
+    expect(file, "the RGBA chunk is damaged");
+}
+
+static void colour_zero_is_solid_if_there_is_no_other(void **state) {
+    (void)state;
+    for (int other = 0; other < 2; other++) {
+        GString *file = g_string_new_len("VOX \xc8\0\0\0", 8);
+        add_chunk(file, "MAIN", "");
+        add_chunk(file, "SIZE", "iii", 4, 1, 1);
+        add_chunk(file, "XYZI", "iii", 2, VOXEL(0, 0, 0, 0), VOXEL(3, 0, 0, 5 * other));
+        expect(file, other == 0 ? "0,0,0=1 3,0,0=1 " : "0,0,0=5 ");
+    }
+}
+
 static void damaged_graphs_are_refused(void **state) {
     (void)state;
     static const struct {
@@ -218,6 +299,10 @@ int main(void) {
         cmocka_unit_test(hiding_is_inherited_from_nodes_groups_and_layers),
         cmocka_unit_test(animation_is_read_at_its_first_frame),
         cmocka_unit_test(both_kinds_of_material_chunk_are_read),
+        cmocka_unit_test(colours_are_numbered_as_the_editor_shows_them),
+        cmocka_unit_test(a_reordered_colour_keeps_its_look_and_material),
+        cmocka_unit_test(a_short_palette_is_filled_with_the_defaults),
+        cmocka_unit_test(colour_zero_is_solid_if_there_is_no_other),
         cmocka_unit_test(damaged_graphs_are_refused),
         cmocka_unit_test(every_truncation_is_refused),
         cmocka_unit_test(a_written_world_reads_back_across_tiles),
