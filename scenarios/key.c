@@ -128,6 +128,17 @@ static bool parse_vector(rbl_value *value, const rbl_key *key, const char *text,
                              key->name, text));
 }
 
+// A list is written [a, b], and one word needs no brackets.
+static void parse_words(rbl_value *value, const char *text) {
+    if (text[0] == '[' && g_str_has_suffix(text, "]")) {
+        g_autofree char *inside = g_strstrip(g_strndup(text + 1, strlen(text) - 2));
+        value->words = *inside ? rbl_words_split(inside, value->place) : rbl_words_new();
+    } else {
+        value->words = rbl_words_new();
+        rbl_words_add(value->words, text, value->place);
+    }
+}
+
 static bool parse_file(rbl_value *value, const char *text, rbl_origin origin, GError **error) {
     const bool as_is =
         !origin.folder || strcmp(origin.folder, ".") == 0 || g_path_is_absolute(text);
@@ -176,9 +187,24 @@ bool rbl_value_parse(rbl_value *value, const rbl_key *key, const char *text, rbl
         return true;
     case RBL_KEY_FILE:
         return parse_file(value, text, origin, error);
+    case RBL_KEY_WORDS:
+        parse_words(value, text);
+        return true;
     default:
         return refuse_value(key, text, origin.place, error);
     }
+}
+
+static char *show_words(const GArray *words) {
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (guint i = 0; i < words->len; i++) {
+        g_string_append_printf(list, "%s%s", i > 0 ? "," : "",
+                               g_array_index(words, rbl_word, i).text);
+    }
+    if (words->len != 1) {
+        g_string_append_c(g_string_prepend_c(list, '['), ']');
+    }
+    return rbl_printable(list->str);
 }
 
 char *rbl_value_show(const rbl_value *value, const rbl_key *key) {
@@ -188,6 +214,9 @@ char *rbl_value_show(const rbl_value *value, const rbl_key *key) {
     }
     if (value->text) {
         return rbl_printable(value->text);
+    }
+    if (value->words) {
+        return show_words(value->words);
     }
     if (key->length == 0) {
         return g_strdup(rbl_number_write(value->number).text);

@@ -98,7 +98,7 @@ typedef struct {
     const rbl_builtin_file *files; // looked in before the disk; may be NULL
 } rbl_origin;
 
-// Replaces a value by parsing `text`. A vector is written [1, 2, 3].
+// Replaces a value by parsing `text`. A vector is written [1, 2, 3], and a list of words [a, b].
 bool rbl_value_parse(rbl_value *value, const rbl_key *key, const char *text, rbl_origin origin,
                      GError **error);
 void rbl_value_clear(rbl_value *value);

@@ -23,7 +23,7 @@ void rbl_chunks_free(rbl_chunks *chunks) {
 
 static float to_weight(double value) { return (float)rbl_max(value, 2 * RBL_GRAPH_MIN_WEIGHT); }
 
-static void add_joints(rbl_graph_buffer *graph, const rbl_fragments *broken, double scale) {
+static void add_joints(rbl_graph_buffer *graph, const rbl_fragments *broken) {
     const uint32_t count = graph->view.count;
     const rbl_link *links = broken->links.items;
     g_autofree uint32_t *starts = g_new0(uint32_t, count + 2);
@@ -33,18 +33,17 @@ static void add_joints(rbl_graph_buffer *graph, const rbl_fragments *broken, dou
     memcpy(graph->starts, starts, (count + 1) * sizeof *starts);
     for (uint32_t j = 0; j < starts[count]; j++) {
         graph->neighbours[j] = ends[j].other;
-        graph->areas[j] = to_weight(links[ends[j].joint].area * scale * scale);
+        graph->areas[j] = to_weight(links[ends[j].joint].area);
     }
 }
 
-static void keep_shapes(rbl_chunks *chunks, const rbl_fragments *broken, double scale) {
+static void keep_shapes(rbl_chunks *chunks, const rbl_fragments *broken) {
     rbl_mesh_buffer *all = &chunks->meshes;
     chunks->starts = g_new0(rbl_shape_start, broken->fragments.count + 1);
     for (size_t i = 0; i < broken->fragments.count; i++) {
         const rbl_mesh *mesh = &broken->fragments.items[i].mesh;
         for (uint32_t v = 0; v < mesh->vertex_count; v++) {
-            rbl_require_memory(
-                RBL_PUSH(all->memory, all->vertices, rbl_vec3_scale(mesh->vertices[v], scale)));
+            rbl_require_memory(RBL_PUSH(all->memory, all->vertices, mesh->vertices[v]));
         }
         for (uint32_t f = 0; f < mesh->face_count; f++) {
             rbl_require_memory(RBL_PUSH(all->memory, all->faces, mesh->faces[f]));
@@ -64,23 +63,21 @@ static rbl_chunks *chunks_from_fragments(const rbl_fragments *broken, rbl_box bo
                                          rbl_chunking_options options) {
     const uint32_t count = (uint32_t)broken->fragments.count;
     rbl_chunks *chunks = rbl_chunks_new(count, 2 * broken->links.count, true);
-    chunks->bounds = (rbl_box){rbl_vec3_scale(bounds.low, options.scale),
-                               rbl_vec3_scale(bounds.high, options.scale)};
+    chunks->bounds = bounds;
     chunks->density = options.density;
     chunks->exposed = g_new0(bool, count);
     for (uint32_t i = 0; i < count; i++) {
         const rbl_fragment *fragment = &broken->fragments.items[i];
-        chunks->graph.centres[i] = rbl_vec3_scale(fragment->mass.centre, options.scale);
-        chunks->graph.masses[i] = to_weight(fragment->mass.volume * options.scale * options.scale *
-                                            options.scale * options.density);
+        chunks->graph.centres[i] = fragment->mass.centre;
+        chunks->graph.masses[i] = to_weight(fragment->mass.volume * options.density);
         chunks->anchored[i] = rbl_fragment_reaches_base(fragment, bounds);
         for (uint32_t f = 0; f < fragment->mesh.face_count; f++) {
             chunks->exposed[i] |= fragment->mesh.faces[f].across == RBL_OUTSIDE;
         }
     }
-    add_joints(&chunks->graph, broken, options.scale);
+    add_joints(&chunks->graph, broken);
     if (count <= options.max_shapes) {
-        keep_shapes(chunks, broken, options.scale);
+        keep_shapes(chunks, broken);
     }
     return chunks;
 }

@@ -6,12 +6,12 @@ rbl_chunks *rbl_cluster_chunks(const rbl_settings *settings, uint32_t max_shapes
     if (given->graph) {
         return rbl_chunks_read_metis(given->graph, error);
     }
-    g_autoptr(rbl_model) model = given->mesh
-                                     ? rbl_model_load(given->mesh, &given->mesh_options, error)
-                                     : rbl_cluster_solid(given->shape, given->size);
+    const rbl_mesh_source source = {
+        .input = given->mesh, .settings = settings, .options = &given->mesh_options};
+    g_autoptr(rbl_model) model =
+        given->mesh ? rbl_model_load(&source, error) : rbl_cluster_solid(given->shape, given->size);
     const rbl_chunking_options options = {.sites = given->leaves,
                                           .seed = given->seed,
-                                          .scale = given->mesh ? given->scale : 1,
                                           .density = given->density,
                                           .max_shapes = max_shapes,
                                           .threads = threads};

@@ -1,7 +1,6 @@
 #include "scenarios/crumple/keys.h"
 
 #include "scenarios/crumple/crash.h"
-#include "scenarios/mesh/mesh_options.h"
 
 #define CAR_SCENES "wall or pole or t-bone or corner-hit or mine or sandwich or pile-up or repair"
 #define WITH_CARS .when = "scene", .when_is = CAR_SCENES
@@ -35,11 +34,12 @@ static const rbl_key KEYS[] = {
      .max = 1e8, .fallback = "1.5e6", WITH_CARS},
     {KEY("body.mesh", mesh), .help = "an OBJ, STL, PLY or glTF file, in place of the car",
      WITH_CARS},
+    {RBL_MESH_OBJECTS_KEY("body.objects", rbl_crumple_settings), .when = "body.mesh"},
+    {RBL_MESH_SCALE_KEY("body.scale", rbl_crumple_settings), .when = "body.mesh"},
     {KEY("body.length", length), .help = "the mesh's longest side is scaled to this", .unit = "m",
-     .min = 2, .max = 20, .fallback = "4.2", .when = "body.mesh"},
-    {KEY("body.up", y_is_up), .help = "the file's upward axis; glTF's is known",
-     .choices = RBL_UP_AXES, .fallback = "z", .when = "body.mesh"},
-    {RBL_BUFFERS_KEY("body.buffers", rbl_crumple_settings, buffers)},
+     .min = 2, .max = 20, .fallback = "4.2", .when = "body.mesh", .unless = "body.scale"},
+    {RBL_MESH_UP_KEY("body.up", rbl_crumple_settings), .fallback = "z", .when = "body.mesh"},
+    {RBL_BUFFERS_KEY("body.buffers", rbl_crumple_settings, mesh_options.buffers)},
     {KEY("split.step", split_step), .max = RBL_MAX_STEPS,
      .help = "the step that cuts the first body; 0 for none, and by default the scene's"},
     {KEY("split.point", split_point), .min = -100, .max = 100,
@@ -123,7 +123,7 @@ static bool check(rbl_settings *settings, GError **error) {
     rbl_set_default(settings, &given->split_step, SCENE_DEFAULTS[given->scene].split_step);
     rbl_set_default(settings, &given->repair_step, SCENE_DEFAULTS[given->scene].repair_step);
     if (!check_timeline(settings, error) ||
-        !rbl_buffers_find(settings, given->mesh, &given->buffers, error)) {
+        !rbl_buffers_find(settings, given->mesh, &given->mesh_options.buffers, error)) {
         return false;
     }
     g_autoptr(rbl_crash) crash = rbl_crash_new(settings, error);

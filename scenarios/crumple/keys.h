@@ -1,6 +1,7 @@
 // The settings of a crumple scenario. keys.c says what each one means.
 #pragma once
 
+#include "scenarios/mesh/mesh_options.h"
 #include "scenarios/scenario.h"
 
 // In the order of the `scene` key's choices.
@@ -24,8 +25,7 @@ typedef struct {
     double speed, load, friction, thickness, yield, length, split_speed, refine;
     rbl_vec3 split_point, split_normal;
     const rbl_input *mesh;
-    bool y_is_up;
-    const GPtrArray *buffers;
+    rbl_mesh_options mesh_options;
 } rbl_crumple_settings;
 
 extern const rbl_schema rbl_crumple_schema;

@@ -3,8 +3,7 @@
 #include "algorithms/core/union_find.h"
 #include "scenarios/crumple/body_builder.h"
 #include "scenarios/crumple/remesh.h"
-#include "scenarios/readers/mesh/gltf_buffers.h"
-#include "scenarios/readers/mesh/mesh_file.h"
+#include "scenarios/mesh/mesh_options.h"
 
 enum { TARGET_TRIANGLES = 1500, MIN_TRIANGLES = 20, MAX_PARTS = 200 };
 
@@ -12,13 +11,9 @@ static const double MAX_COORDINATE = 1e12;
 static const double MIN_CELLS = 16, MAX_CELLS = 200; // along the vehicle
 static const double MOUNT_STRENGTH = 4e4;
 
-// Makes z the upward axis, lays the longer horizontal side along x, and scales the longest side of
-// all to `length`.
-static void normalise(rbl_soup *soup, double length, bool y_up) {
+// Lays the longer horizontal side along x, and scales the longest side of all to `length`.
+static void normalise(rbl_soup *soup, double length) {
     rbl_vec3 *position = rbl_soup_vertices(soup);
-    for (guint i = 0; y_up && i < soup->vertices->len; i++) {
-        position[i] = (rbl_vec3){position[i].x, -position[i].z, position[i].y};
-    }
     const rbl_box bounds = rbl_soup_bounds(soup);
     const rbl_vec3 size = rbl_box_size(bounds);
     for (guint i = 0; i < soup->vertices->len; i++) {
@@ -98,15 +93,19 @@ static bool check_soup(const rbl_soup *soup, const char *path, GError **error) {
 static rbl_soup *read_surface(const rbl_settings *settings, GError **error) {
     const rbl_crumple_settings *given = settings->fields;
     const char *path = given->mesh->path;
-    g_autoptr(GHashTable) buffers = rbl_buffers_by_name(given->buffers);
-    g_autoptr(rbl_soup) soup =
-        rbl_mesh_file_read(&(rbl_mesh_file){.input = given->mesh, .buffers = buffers}, error);
-    if (!soup || !check_soup(soup, path, error)) {
+    const rbl_mesh_source source = {.input = given->mesh,
+                                    .settings = settings,
+                                    .options = &given->mesh_options,
+                                    .fitted = true};
+    g_autoptr(rbl_soup) soup = rbl_soup_load(&source, error);
+    if (!soup || !check_soup(soup, path, error) ||
+        !rbl_mesh_source_check_size(&source, rbl_soup_bounds(soup), &given->length, error)) {
         return NULL;
     }
-    const rbl_mesh_format format = rbl_mesh_format_of(path);
-    const double length = given->length;
-    normalise(soup, length, given->y_is_up && format != RBL_GLTF && format != RBL_GLB);
+    const double length = rbl_is_set(settings, &given->length)
+                              ? given->length
+                              : rbl_vec3_max_abs(rbl_box_size(rbl_soup_bounds(soup)));
+    normalise(soup, length);
     const double target = sqrt(2 * area_of(soup) / TARGET_TRIANGLES);
     const double cell = CLAMP(target, length / MAX_CELLS, length / MIN_CELLS) / given->detail;
     g_autoptr(rbl_soup) even = rbl_remesh(soup, cell);

@@ -51,8 +51,13 @@ static rbl_mesh take_mesh(const rbl_mesh_buffer *shapes, size_t first_face) {
 bool rbl_demolition_read_mesh(rbl_demolition_site *site, const rbl_settings *settings,
                               GError **error) {
     const rbl_demolition_settings *given = settings->fields;
-    g_autoptr(rbl_model) model = rbl_model_load(given->mesh, &given->mesh_options, error);
-    if (!model) {
+    const rbl_mesh_source source = {.input = given->mesh,
+                                    .settings = settings,
+                                    .options = &given->mesh_options,
+                                    .fitted = true};
+    g_autoptr(rbl_model) model = rbl_model_load(&source, error);
+    if (!model ||
+        !rbl_mesh_source_check_size(&source, rbl_mesh_bounds(&model->mesh), &given->size, error)) {
         return false;
     }
     if (model->part_count > 1) {
@@ -61,7 +66,9 @@ bool rbl_demolition_read_mesh(rbl_demolition_site *site, const rbl_settings *set
                  given->mesh->path, model->part_count);
     }
     const rbl_box bounds = rbl_mesh_bounds(&model->mesh);
-    const double scale = given->size / rbl_vec3_max_abs(rbl_box_size(bounds));
+    const double longest = rbl_vec3_max_abs(rbl_box_size(bounds));
+    site->mesh_size = rbl_is_set(settings, &given->size) ? given->size : longest;
+    const double scale = site->mesh_size / longest;
     rbl_building_shatter(site->chunks, model, given->chunks, given->seed, scale);
     const rbl_vec3 middle = rbl_box_centre(bounds);
     translate_all(site->chunks,

@@ -69,11 +69,11 @@ static void add_listed_blasts(rbl_demolition_site *site, const GPtrArray *hits) 
     }
 }
 
-static double voxel_size_of(const rbl_demolition_settings *given) {
+static double voxel_size_of(const rbl_demolition_site *site, const rbl_demolition_settings *given) {
     if (given->voxel_size > 0) {
         return given->voxel_size;
     }
-    return given->mesh ? given->size / VOXELS_ALONG_MESH : DEFAULT_VOXEL_SIZE;
+    return given->mesh ? site->mesh_size / VOXELS_ALONG_MESH : DEFAULT_VOXEL_SIZE;
 }
 
 static void add_material(const rbl_demolition_site *site, rbl_material_preset sounds_like,
@@ -124,9 +124,9 @@ static bool build(rbl_demolition_site *site, const rbl_settings *settings, GErro
     if (!given->mesh && !given->vox) {
         return rbl_demolition_generate(site, settings, error);
     }
-    const bool read =
-        given->mesh ? rbl_demolition_read_mesh(site, settings, error)
-                    : rbl_building_read_vox(site->chunks, given->vox, voxel_size_of(given), error);
+    const bool read = given->mesh ? rbl_demolition_read_mesh(site, settings, error)
+                                  : rbl_building_read_vox(site->chunks, given->vox,
+                                                          voxel_size_of(site, given), error);
     rbl_demolition_end_building(site);
     return read;
 }
@@ -141,7 +141,7 @@ static void fill_problem(rbl_demolition_site *site, const rbl_demolition_setting
         .building_count = site->building_ends->len,
         .debris = given->debris,
         .no_compounds = !given->compounds,
-        .voxel_size = voxel_size_of(given),
+        .voxel_size = voxel_size_of(site, given),
         .particle_size = given->particle_size,
         .max_particles = given->particle_count,
         .seed = given->seed};

@@ -23,6 +23,7 @@ typedef struct {
     rbl_building *chunks;           // of all the buildings
     GArray *building_ends;          // of uint32_t
     GArray *meshes;                 // of rbl_mesh; empty if the chunks are boxes
+    double mesh_size;               // the longest side of a user's mesh, as it is scaled
     GArray *blasts;                 // of rbl_scheduled_blast, in the order of their frames
     GArray *shots;                  // of rbl_shot, in the order of their frames
     GArray *backdrop;               // of rbl_backdrop_face

@@ -1,10 +1,13 @@
-// The settings that say how `structure.mesh` is read, in every family that has that key.
+// The settings that say how a mesh file is read. Every family that takes a mesh reads it here.
 #pragma once
 
 #include "scenarios/mesh/model.h"
 #include "scenarios/readers/mesh/gltf_buffers.h"
 
+// A member of a family's settings, named `mesh_options`.
 typedef struct {
+    const GArray *objects; // of rbl_word: the patterns that pick objects; NULL for all
+    double scale;          // the length of the file's unit in metres; 0 if it is not given
     bool y_is_up, close_holes;
     const GPtrArray *buffers;
 } rbl_mesh_options;
@@ -12,16 +15,47 @@ typedef struct {
 // The choices for `y_is_up`.
 extern const char *const RBL_UP_AXES[];
 
-// The keys of a struct that has a member named `mesh_options`.
+// The starts of the keys' initialisers, to which a family adds when they apply.
 // clang-format off
+#define RBL_MESH_OBJECTS_KEY(name, owner) \
+    RBL_KEY(name, owner, mesh_options.objects), \
+    .help = "the names of the objects to use, with * and ? as wildcards; by default all but " \
+            "colliders and lower levels of detail"
+#define RBL_MESH_SCALE_KEY(name, owner) \
+    RBL_KEY(name, owner, mesh_options.scale), .unit = "m", .min = 1e-6, .max = 1e6, \
+    .help = "the length of the mesh's unit, such as 0.01 for centimetres"
+#define RBL_MESH_UP_KEY(name, owner) \
+    RBL_KEY(name, owner, mesh_options.y_is_up), .choices = RBL_UP_AXES, \
+    .help = "the upward axis of an OBJ, STL or PLY file; other formats state their own"
+
+// The keys that go with `structure.mesh`, apart from the scale.
 #define RBL_MESH_OPTION_KEYS(owner) \
-    {RBL_KEY("structure.up", owner, mesh_options.y_is_up), \
-     .help = "the mesh's upward axis; glTF is turned to z already", .choices = RBL_UP_AXES, \
-     .fallback = "z", .when = "structure.mesh"}, \
+    {RBL_MESH_UP_KEY("structure.up", owner), .fallback = "z", .when = "structure.mesh"}, \
+    {RBL_MESH_OBJECTS_KEY("solid.objects", owner), .when = "structure.mesh"}, \
     {RBL_KEY("solid.close_holes", owner, mesh_options.close_holes), RBL_SWITCH, \
      .help = "caps the holes of an open mesh", .fallback = "false", .when = "structure.mesh"}, \
     {RBL_BUFFERS_KEY("solid.buffers", owner, mesh_options.buffers)}
 // clang-format on
 
-// Reads and repairs a mesh as rbl_model_read does, and makes z its upward axis.
-rbl_model *rbl_model_load(const rbl_input *mesh, const rbl_mesh_options *options, GError **error);
+// A mesh file, and how a scenario wants it read.
+typedef struct {
+    const rbl_input *input;
+    const rbl_settings *settings;
+    const rbl_mesh_options *options; // in the `fields` of those settings
+    bool fitted; // without a scale, the family fits the mesh to a size, so its unit does not matter
+} rbl_mesh_source;
+
+// Returns the objects that the options pick, in metres and with z up. The caller frees the soup,
+// which may have no triangles. Warns if no scale is given and the size suggests a smaller unit.
+rbl_soup *rbl_soup_load(const rbl_mesh_source *source, GError **error);
+
+// Loads that soup, and repairs it as rbl_model_repair does.
+rbl_model *rbl_model_load(const rbl_mesh_source *source, GError **error);
+
+// Applies the up axis and the scale to an array of rbl_vec3 from the source's file.
+void rbl_mesh_source_transform(const rbl_mesh_source *source, GArray *points);
+
+// If a scale is given, refuses one that makes the longest side of `bounds` shorter or longer than
+// the key that it replaces allows. `size` is that key's member of the settings' `fields`.
+bool rbl_mesh_source_check_size(const rbl_mesh_source *source, rbl_box bounds, const double *size,
+                                GError **error);

@@ -34,12 +34,7 @@ rbl_model *rbl_model_of_soup(const rbl_soup *soup) {
     return model;
 }
 
-rbl_model *rbl_model_read(const rbl_mesh_file *file, bool close_holes, GError **error) {
-    const char *path = file->input->path;
-    g_autoptr(rbl_soup) soup = rbl_mesh_file_read(file, error);
-    if (!soup) {
-        return NULL;
-    }
+rbl_model *rbl_model_repair(rbl_soup *soup, const char *path, bool close_holes, GError **error) {
     if (soup->triangles->len == 0) {
         return rbl_refuse_null(error, "%s:1: the mesh is empty: it has no faces", path);
     }

@@ -22,8 +22,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(rbl_model, rbl_model_unref)
 // Copies the soup's triangles without repairing them.
 rbl_model *rbl_model_of_soup(const rbl_soup *soup);
 
-// Reads a file and repairs it into solids that face outward, with a warning for each repair.
-rbl_model *rbl_model_read(const rbl_mesh_file *file, bool close_holes, GError **error);
+// Repairs the soup of the file at `path` into solids that face outward, with a warning for each
+// repair. It changes the soup.
+rbl_model *rbl_model_repair(rbl_soup *soup, const char *path, bool close_holes, GError **error);
 
 // Returns the convex hull of an array of rbl_vec3. Here and below, `path` is for messages.
 rbl_model *rbl_model_hull(const GArray *points, const char *path, GError **error);

@@ -37,6 +37,41 @@ uint32_t rbl_soup_object_of(const rbl_soup *soup, uint32_t vertex) {
     return low;
 }
 
+void rbl_soup_keep_objects(rbl_soup *soup, const bool *kept) {
+    static const uint32_t REMOVED = UINT32_MAX;
+    g_autoptr(GArray) vertices = g_steal_pointer(&soup->vertices);
+    g_autoptr(GArray) firsts = g_steal_pointer(&soup->objects);
+    g_autoptr(GPtrArray) names = g_steal_pointer(&soup->object_names);
+    soup->vertices = RBL_NEW_LIST(rbl_vec3);
+    soup->objects = RBL_NEW_LIST(uint32_t);
+    soup->object_names = rbl_names_new();
+    g_autofree uint32_t *new_index = g_new0(uint32_t, vertices->len);
+    g_array_append_val(firsts, vertices->len);
+    for (guint object = 0; object < names->len; object++) {
+        if (kept[object]) {
+            rbl_soup_start_object(soup, names->pdata[object]);
+        }
+        const uint32_t end = g_array_index(firsts, uint32_t, object + 1);
+        for (uint32_t v = g_array_index(firsts, uint32_t, object); v < end; v++) {
+            new_index[v] = kept[object] ? soup->vertices->len : REMOVED;
+            if (kept[object]) {
+                g_array_append_val(soup->vertices, g_array_index(vertices, rbl_vec3, v));
+            }
+        }
+    }
+    guint count = 0;
+    for (guint t = 0; t < soup->triangles->len; t++) {
+        rbl_triangle triangle = g_array_index(soup->triangles, rbl_triangle, t);
+        for (size_t k = 0; k < 3; k++) {
+            triangle.corner[k] = new_index[triangle.corner[k]];
+        }
+        if (triangle.corner[0] != REMOVED) {
+            g_array_index(soup->triangles, rbl_triangle, count++) = triangle;
+        }
+    }
+    g_array_set_size(soup->triangles, count);
+}
+
 static void add_fan(rbl_soup *soup, const uint32_t *corners, uint32_t count) {
     for (uint32_t k = 2; k < count; k++) {
         const rbl_triangle triangle = {{corners[0], corners[k - 1], corners[k]}};

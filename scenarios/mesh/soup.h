@@ -44,6 +44,9 @@ void rbl_soup_start_object(rbl_soup *soup, const char *name);
 // Returns the index of the object that a vertex belongs to. The soup must have objects.
 uint32_t rbl_soup_object_of(const rbl_soup *soup, uint32_t vertex);
 
+// Removes each object whose entry in `kept` is false, with its vertices and triangles.
+void rbl_soup_keep_objects(rbl_soup *soup, const bool *kept);
+
 // Triangulates and adds a polygon, which may be concave and need not be planar.
 void rbl_soup_add_polygon(rbl_soup *soup, const uint32_t *corners, uint32_t count);
 

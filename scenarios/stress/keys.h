@@ -37,7 +37,7 @@ typedef struct {
     const rbl_input *blocks, *vox, *mesh;
     rbl_stress_shape shape;
     int32_t width, floors, bays;
-    double gap, scale, chunk_size, voxel_size, blast_radius;
+    double gap, chunk_size, voxel_size, blast_radius;
     rbl_mesh_options mesh_options;
     bool breakable, damage;
     rbl_material_preset material, like;

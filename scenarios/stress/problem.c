@@ -111,9 +111,11 @@ static bool build(rbl_building *building, const rbl_settings *settings, GArray *
     if (!given->mesh) {
         return rbl_building_generate(building, settings, own_hits, error);
     }
-    g_autoptr(rbl_model) model = rbl_model_load(given->mesh, &given->mesh_options, error);
+    const rbl_mesh_source source = {
+        .input = given->mesh, .settings = settings, .options = &given->mesh_options};
+    g_autoptr(rbl_model) model = rbl_model_load(&source, error);
     if (model) {
-        rbl_building_shatter(building, model, given->chunks, given->seed, given->scale);
+        rbl_building_shatter(building, model, given->chunks, given->seed, 1);
     }
     return model != NULL;
 }

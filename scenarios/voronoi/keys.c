@@ -1,6 +1,5 @@
 #include "scenarios/voronoi/keys.h"
 
-#include "scenarios/readers/mesh/gltf_buffers.h"
 #include "scenarios/voronoi/problem.h"
 #include "scenarios/voronoi/statue.h"
 
@@ -22,6 +21,7 @@ static const struct {
                {.pattern = RBL_PATTERN_BRICK, .spread = 0.05}};
 
 #define KEY(name, member) RBL_KEY(name, rbl_voronoi_settings, member)
+#define FOR_FILES .when = "solid.mesh", .or_with = "solid.hull"
 #define COORDINATES \
     .unit = "m", .min = -RBL_VORONOI_MAX_COORDINATE, .max = RBL_VORONOI_MAX_COORDINATE
 
@@ -39,9 +39,12 @@ static const rbl_key KEYS[] = {
     {KEY("solid.triangles", triangles), .label = "triangles",
      .help = "of the generated mesh, to within 4%", .min = RBL_STATUE_FEWEST_TRIANGLES,
      .max = RBL_STATUE_MOST_TRIANGLES, .fallback = "10000", .when = "solid.shape"},
-    {KEY("solid.close_holes", close_holes), .help = "caps the holes of an open mesh", RBL_SWITCH,
-     .fallback = "false", .when = "solid.mesh"},
-    {RBL_BUFFERS_KEY("solid.buffers", rbl_voronoi_settings, buffers)},
+    {RBL_MESH_OBJECTS_KEY("solid.objects", rbl_voronoi_settings), FOR_FILES},
+    {RBL_MESH_SCALE_KEY("solid.scale", rbl_voronoi_settings), FOR_FILES},
+    {RBL_MESH_UP_KEY("solid.up", rbl_voronoi_settings), FOR_FILES},
+    {KEY("solid.close_holes", mesh_options.close_holes), .help = "caps the holes of an open mesh",
+     RBL_SWITCH, .fallback = "false", .when = "solid.mesh"},
+    {RBL_BUFFERS_KEY("solid.buffers", rbl_voronoi_settings, mesh_options.buffers)},
     {KEY("sites.file", sites_file), .help = "a CSV of x, y and z, in place of a pattern"},
     {KEY("material", material), .help = "chooses the pattern, if none is given",
      .choices = MATERIALS, .unless = "sites.file"},
@@ -110,7 +113,7 @@ static bool check(rbl_settings *settings, GError **error) {
     const rbl_input *mesh = given->mesh ? given->mesh : given->hull;
     fill_defaults(settings);
     if (!check_values(settings, error) ||
-        !rbl_buffers_find(settings, mesh, &given->buffers, error)) {
+        !rbl_buffers_find(settings, mesh, &given->mesh_options.buffers, error)) {
         return false;
     }
     g_autoptr(rbl_voronoi_problem) problem = rbl_voronoi_problem_new(settings, error);

@@ -1,5 +1,5 @@
 // Builds the solid that a scenario names: a box, a mesh file, a convex hull or the statue.
-#include "scenarios/readers/mesh/gltf_buffers.h"
+#include "scenarios/mesh/mesh_options.h"
 #include "scenarios/voronoi/problem.h"
 #include "scenarios/voronoi/statue.h"
 
@@ -21,15 +21,24 @@ static rbl_model *box_model(const rbl_settings *settings, const rbl_point_table 
     return model;
 }
 
-static rbl_model *hull_model(const rbl_mesh_file *file, GError **error) {
-    const char *path = file->input->path;
-    if (rbl_mesh_format_of(path) == RBL_NOT_A_MESH) {
-        g_autoptr(rbl_point_table) table =
-            rbl_point_table_read(file->input, RBL_MAX_TRIANGLES, error);
-        return table ? rbl_model_hull(table->points, path, error) : NULL;
+static rbl_model *hull_model(const rbl_mesh_source *source, GError **error) {
+    const char *path = source->input->path;
+    if (rbl_mesh_format_of(path) != RBL_NOT_A_MESH) {
+        g_autoptr(rbl_soup) soup = rbl_soup_load(source, error);
+        return soup ? rbl_model_hull(soup->vertices, path, error) : NULL;
     }
-    g_autoptr(rbl_soup) soup = rbl_mesh_file_read(file, error);
-    return soup ? rbl_model_hull(soup->vertices, path, error) : NULL;
+    if (source->options->objects) {
+        return rbl_refuse_null(
+            error, "%s: %s is a table of points, which has no objects; remove solid.objects",
+            rbl_place_of(source->settings, &source->options->objects), path);
+    }
+    g_autoptr(rbl_point_table) table =
+        rbl_point_table_read(source->input, RBL_MAX_TRIANGLES, error);
+    if (!table) {
+        return NULL;
+    }
+    rbl_mesh_source_transform(source, table->points);
+    return rbl_model_hull(table->points, path, error);
 }
 
 // A scenario is read again for each value of a sweep, and twice in each pass. So the latest mesh is
@@ -39,22 +48,29 @@ static rbl_model *mesh_model(const rbl_settings *settings, const rbl_input *inpu
     static char *cached_key;
 
     const rbl_voronoi_settings *given = settings->fields;
+    const rbl_mesh_options *options = &given->mesh_options;
     const bool hull = given->hull != NULL;
     g_autoptr(GString) cache_key = g_string_new(NULL);
-    g_string_printf(cache_key, "%d %d %u %s %s", hull, given->close_holes, given->triangles,
-                    input ? input->id.text : "", input ? input->path : "");
-    g_autoptr(GHashTable) buffers = rbl_buffers_by_name(given->buffers);
+    g_string_printf(cache_key, "%d %d %d %a %u %s %s", hull, options->close_holes, options->y_is_up,
+                    options->scale, given->triangles, input ? input->id.text : "",
+                    input ? input->path : "");
+    g_string_append(cache_key, options->objects ? "\nobjects" : "");
+    for (guint i = 0; options->objects && i < options->objects->len; i++) {
+        const char *pattern = g_array_index(options->objects, rbl_word, i).text;
+        g_string_append_printf(cache_key, " %zu:%s", strlen(pattern), pattern);
+    }
+    g_autoptr(GHashTable) buffers = rbl_buffers_by_name(options->buffers);
     g_autoptr(GList) names = g_hash_table_get_keys(buffers);
     for (const GList *name = names; name; name = name->next) {
         const rbl_input *buffer = g_hash_table_lookup(buffers, name->data);
         g_string_append_printf(cache_key, "\n%s %s", buffer->id.text, (const char *)name->data);
     }
     if (!cached || strcmp(cache_key->str, cached_key) != 0) {
-        const rbl_mesh_file file = {.input = input, .buffers = buffers};
+        const rbl_mesh_source source = {.input = input, .settings = settings, .options = options};
         g_clear_pointer(&cached, rbl_model_unref);
         cached = !input ? rbl_statue_new(given->triangles)
-                 : hull ? hull_model(&file, error)
-                        : rbl_model_read(&file, given->close_holes, error);
+                 : hull ? hull_model(&source, error)
+                        : rbl_model_load(&source, error);
         g_free(cached_key);
         cached_key = g_strdup(cache_key->str);
     }

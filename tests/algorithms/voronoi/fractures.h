@@ -25,8 +25,9 @@ static inline rbl_model *model_from(const char *name, const char *text, bool clo
                                     GError **error) {
     g_autoptr(rbl_inputs) inputs = rbl_inputs_new(true);
     g_autoptr(GBytes) content = g_bytes_new(text, strlen(text));
-    return rbl_model_read(&(rbl_mesh_file){.input = rbl_inputs_add(inputs, name, content)},
-                          close_holes, error);
+    const rbl_mesh_file file = {.input = rbl_inputs_add(inputs, name, content)};
+    g_autoptr(rbl_soup) soup = rbl_mesh_file_read(&file, error);
+    return soup ? rbl_model_repair(soup, name, close_holes, error) : NULL;
 }
 
 // Appends the sides of a box whose bits are set in `sides`, each with vertices of its own.
