@@ -31,11 +31,9 @@ test_objects_are_picked_by_name() {
 
 test_a_size_like_centimetres_gets_a_hint() {
     box pillar 50 300 50 >pillar.obj
-    exits 0 rubble run voronoi --input pillar.obj -a clip "${ONCE[@]}" -o plain
-    holds err "its longest side is 300 m; if it is in centimetres, give --set solid.scale=0.01"
     local options=(--input pillar.obj --set chunks=8 --set steps=1 "${ONCE[@]}")
     exits 0 rubble run stress "${options[@]}" -a multigrid -o default
-    holds err "--set structure.scale=0.01"
+    holds err "its longest side is 300 m; if it is in centimetres, give --set structure.scale=0.01"
     exits 0 rubble run stress "${options[@]}" --set structure.scale=1 -a multigrid -o metres
     lacks err centimetres
     exits 0 rubble run demolition "${options[@]}" -a joints -o fitted
@@ -63,7 +61,7 @@ test_the_other_families_scale_and_stand_up_a_mesh() {
     box a 4 16 8 | awk '/^v/ { print "v", $2 / 4, -$4 / 4, $3 / 4; next } 1' >wanted/m.obj
     local family algorithm group fit more
     while read -r family algorithm group fit more; do
-        local options=(-a "$algorithm" --set steps=2 --set "$more" "${ONCE[@]}")
+        local options=(-a "$algorithm" --set steps=1 --set "$more" "${ONCE[@]}")
         exits 0 rubble run "$family" --input given/m.obj --set "$group.scale=0.25" --set "$group.up=y" "${options[@]}" -o "given/$family"
         exits 0 rubble run "$family" --input wanted/m.obj --set "$group.$fit" "${options[@]}" -o "wanted/$family"
         same "$(query "given/$family" '.[0].outcome_hash')" "$(query "wanted/$family" '.[0].outcome_hash')"

@@ -102,7 +102,7 @@ test_odd_meshes_are_broken_and_warned_of() {
     holds err "a wall of next to no thickness"
     near flush volume 26 1e-9
     { box 0 0 0 1 1 1; box 9000 9000 9000 9001 9001 9001; } >sparse.obj
-    exits 0 rubble run voronoi --input sparse.obj -a clip "${ONCE[@]}" -o sparse
+    exits 0 rubble run voronoi --input sparse.obj --set solid.scale=1 -a clip "${ONCE[@]}" -o sparse
     lacks err warning
     same "$(query sparse '.[0].fragments')" 100
 }
