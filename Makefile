@@ -22,10 +22,12 @@ SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shel
 
 # Libraries ---------------------------------------------------------------------------------------
 
-MODULES := glib-2.0 yaml-0.1 libxxhash hdf5 cairo pangocairo cgif assimp qhull_r \
+MODULES := glib-2.0 yaml-0.1 libxxhash hdf5 cairo pangocairo cgif assimp jansson draco qhull_r \
     sndfile libebur128 kissfft-float icu-i18n libpng libwebp zlib
 MODULE_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(MODULES) 2>/dev/null))
-MODULE_LIBS := $(shell pkg-config --libs $(MODULES) 2>/dev/null) -lcsv
+MODULE_LIBS := $(shell pkg-config --libs $(MODULES) 2>/dev/null) -lcsv -lmeshoptimizer -lstdc++
+READER_WRAPPERS := scenarios/readers/mesh/gltf/draco.cpp
+%/draco.o %/draco.cpp.ok: WRAPPER_FLAGS := -std=c++17
 
 ifeq ($(filter vigra,$(WITHOUT)),)
 VIGRA_VERSION := $(shell echo VIGRA_VERSION | \
@@ -149,7 +151,7 @@ $(BUILD)/rubble: $(call objects,$(ENTRY_SOURCES)) $(ARCHIVES)
 	@$(LINK_PROGRAM)
 
 $(BUILD)/librubble.a: $(call objects,$(LIBRARY_SOURCES))
-$(BUILD)/libharness.a: $(call objects,$(HARNESS_SOURCES) $(PEER_WRAPPERS)) \
+$(BUILD)/libharness.a: $(call objects,$(HARNESS_SOURCES) $(READER_WRAPPERS) $(PEER_WRAPPERS)) \
     $(BUILD)/generated/builtins.o $(BUILD)/generated/build_info.o
 $(ARCHIVES):
 	@rm -f $@ && $(AR) qcs $@ $^

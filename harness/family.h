@@ -92,7 +92,7 @@ typedef struct {
 } rbl_export_file;
 
 // An outside library that outcomes pass through: those of one algorithm, or of any scenario that
-// has a key. Mesh files, which assimp reads, need no entry.
+// has a key. The readers of mesh files need no entry.
 typedef struct {
     const char *library; // as the provenance names it, without its version
     const char *algorithm;

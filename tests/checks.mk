@@ -63,7 +63,7 @@ sanitize:
 
 CODE_FOLDERS := algorithms examples harness paper plots scenarios tests
 FORMATTED := $(foreach kind,c h cpp,$(call find,$(CODE_FOLDERS),*.$(kind)))
-TIDIED := $(SOURCES) $(call find,examples tests,*.c) $(PEER_WRAPPERS)
+TIDIED := $(SOURCES) $(call find,examples tests,*.c) $(READER_WRAPPERS) $(PEER_WRAPPERS)
 LINT_INPUTS := $(filter %.h,$(FORMATTED)) .clang-tidy tests/.clang-tidy $(BUILD)/flags
 
 # Versions lay out macros and pragmas differently, and no setting makes them agree.
@@ -102,7 +102,7 @@ format:
 # Fuzzing -----------------------------------------------------------------------------------------
 
 FUZZERS := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
-FUZZED_OBJECTS := $(call objects,$(LIBRARY_SOURCES) $(call find,scenarios,*.c) harness/export/vox.c) \
+FUZZED_OBJECTS := $(call objects,$(LIBRARY_SOURCES) $(call find,scenarios,*.c) $(READER_WRAPPERS) harness/export/vox.c) \
     $(BUILD)/generated/builtins.o
 FUZZ_SEEDS_vox := $(wildcard tests/data/*.vox)
 FUZZ_SEEDS_points := $(wildcard scenarios/voronoi/cases/*.csv)
@@ -116,7 +116,7 @@ FUZZ_SEEDS_scenario := $(BUILTINS) $(wildcard tests/data/*.yaml)
 
 fuzz:
 	@tools/packages.sh install build fuzz
-	+@$(SANITIZER_OPTIONS) $(SUBMAKE) BUILD=$(BUILD)/fuzz CC=clang WITHOUT='vigra voro++ cholmod metis bullet jolt' \
+	+@$(SANITIZER_OPTIONS) $(SUBMAKE) BUILD=$(BUILD)/fuzz CC=clang CXX=clang++ WITHOUT='vigra voro++ cholmod metis bullet jolt' \
 	    CFLAGS='-O1 -g -fsanitize=fuzzer-no-link $(SANITIZERS)' run-fuzzers
 
 run-fuzzers: $(FUZZERS:%=$(BUILD)/%.fuzzed)

@@ -9,6 +9,7 @@ set -eu
 needs() {
     cat <<END
 build gcc command ${CC:-cc}
+build g++ command ${CXX:-c++}
 build libc6-dev c-header stdio.h
 build pkg-config command pkg-config
 build libglib2.0-dev module glib-2.0
@@ -24,11 +25,13 @@ build libwebp-dev module libwebp
 build libcgif-dev module cgif
 build libcsv-dev c-header csv.h
 build libassimp-dev module assimp
+build libjansson-dev module jansson
+build libmeshoptimizer-dev c-header meshoptimizer.h
+build libdraco-dev module draco
 build libqhull-dev module qhull_r
 build libsndfile1-dev module sndfile
 build libebur128-dev module libebur128
 build libkissfft-dev module kissfft-float
-peers g++ command ${CXX:-c++}
 peers:vigra libvigraimpex-dev c++-header vigra/config_version.hxx
 peers:voro++ voro++-dev c++-header voro++/config.hh
 peers:cholmod libsuitesparse-dev c-header suitesparse/cholmod.h

@@ -10,15 +10,20 @@ static bool applies(const rbl_library_use *use, const rbl_record *scenario, cons
     return value && (!use->value || strcmp(use->value, value) == 0);
 }
 
-static bool reads_a_mesh(const rbl_schema *schema, const rbl_record *scenario) {
+static void add_mesh_readers(const rbl_schema *schema, const rbl_record *scenario,
+                             GPtrArray *names) {
     for (const rbl_key *key = schema->keys; key && key->name; key++) {
         g_autofree char *path =
             rbl_key_type_of(key) == RBL_KEY_FILE ? rbl_stored_setting(scenario, key->name) : NULL;
-        if (path && rbl_mesh_format_of(path) != RBL_NOT_A_MESH) {
-            return true;
+        const rbl_mesh_format format = path ? rbl_mesh_format_of(path) : RBL_NOT_A_MESH;
+        if (format != RBL_NOT_A_MESH) {
+            g_ptr_array_add(names, g_strdup("assimp"));
+        }
+        if (format == RBL_GLTF || format == RBL_GLB) {
+            g_ptr_array_add(names, g_strdup("Draco"));
+            g_ptr_array_add(names, g_strdup("meshoptimizer"));
         }
     }
-    return false;
 }
 
 static GPtrArray *libraries_of(const rbl_group *group, const rbl_row *row) {
@@ -32,9 +37,7 @@ static GPtrArray *libraries_of(const rbl_group *group, const rbl_row *row) {
             g_ptr_array_add(names, g_strdup(use->library));
         }
     }
-    if (reads_a_mesh(group->rules->schema, scenario)) {
-        g_ptr_array_add(names, g_strdup("assimp"));
-    }
+    add_mesh_readers(group->rules->schema, scenario, names);
     return names;
 }
 

@@ -5,9 +5,11 @@
 #include "harness/run/machine.h"
 #include "harness/run/plugins.h"
 #include "harness/store/hdf5_writer.h"
+#include "scenarios/readers/mesh/gltf/draco.h"
 
 #include <assimp/version.h>
 #include <libqhull_r/libqhull_r.h>
+#include <meshoptimizer.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -31,6 +33,8 @@ static char *library_versions(void) {
                     yaml_get_version_string());
     g_string_append_printf(list, ", assimp %u.%u.%u, Qhull %s", aiGetVersionMajor(),
                            aiGetVersionMinor(), aiGetVersionPatch(), qh_version);
+    g_string_append_printf(list, ", Draco %s, meshoptimizer %d.%d", rbl_draco_version(),
+                           MESHOPTIMIZER_VERSION / 1000, MESHOPTIMIZER_VERSION % 1000 / 10);
     for (const rbl_family *const *family = rbl_families(); *family; family++) {
         const rbl_about *algorithm = NULL;
         for (size_t i = 0; (algorithm = (*family)->algorithm_at(i)); i++) {

@@ -45,7 +45,7 @@ static bool is_yaml_path(const char *path) {
         return true;
     }
     return g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_DIR) &&
-           !rbl_matches("\\.(vox|h5|csv|obj|stl|ply|glb|gltf)$", path);
+           !rbl_matches("\\.(vox|h5|csv|obj|stl|ply|fbx|glb|gltf)$", path);
 }
 
 GPtrArray *rbl_target_load(const rbl_word *target, const char *folder, GError **error) {

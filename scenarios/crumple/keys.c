@@ -33,7 +33,7 @@ static const rbl_key KEYS[] = {
      .unit = "m", .min = 0.005, .max = 0.2, .fallback = "0.04", WITH_CARS},
     {KEY("panel.yield", yield), .help = "that sheet's yield stress", .unit = "Pa", .min = 1e5,
      .max = 1e8, .fallback = "1.5e6", WITH_CARS},
-    {KEY("body.mesh", mesh), .help = "an OBJ, STL, PLY or glTF file, in place of the car",
+    {KEY("body.mesh", mesh), .help = "an OBJ, STL, PLY, FBX or glTF file, in place of the car",
      WITH_CARS},
     {KEY("body.length", length), .help = "the mesh's longest side is scaled to this", .unit = "m",
      .min = 2, .max = 20, .fallback = "4.2", .when = "body.mesh"},

@@ -82,6 +82,13 @@ test_exports_read_back_as_the_same_pieces() {
     jq '.buffers[0].uri = "the%20data.bin"' r/export/*-clip.gltf >model/apart.gltf
     exits 0 rubble run voronoi --input model/apart.gltf -a clip "${ONCE[@]}" -o apart
     near apart volume 26 1e-6
+    # JSON may escape the name too. Images and fallback buffers need not exist.
+    mv "model/the data.bin" "model/dé 1.bin"
+    jq -a '.buffers[0].uri = "dé%201.bin" | .images = [{uri: "../gone.exr"}] |
+        .buffers += [{uri: "gone.bin", extensions: {EXT_meshopt_compression: {fallback: true}}}]' \
+        model/apart.gltf >model/escaped.gltf
+    exits 0 rubble run voronoi --input model/escaped.gltf -a clip "${ONCE[@]}" -o escaped
+    near escaped volume 26 1e-6
     jq '.buffers[0].uri = "../other.bin"' model/apart.gltf >model/outside.gltf
     refuses "is not in its folder" run voronoi --input model/outside.gltf
 }

@@ -1,4 +1,6 @@
 // Imports a file with assimp, and flattens its scene graph into a triangle soup.
+#include "scenarios/readers/mesh/affine.h"
+#include "scenarios/readers/mesh/fbx_settings.h"
 #include "scenarios/readers/mesh/stages.h"
 
 #include <assimp/cfileio.h>
@@ -6,8 +8,6 @@
 #include <assimp/scene.h>
 #include <stdio.h>
 #include <string.h>
-
-enum { MAX_NODES = 1 << 22 };
 
 // Files in memory ---------------------------------------------------------------------------------
 
@@ -64,25 +64,18 @@ static void close_memory_file(struct aiFileIO *calls, struct aiFile *file) {
 
 // The scene ---------------------------------------------------------------------------------------
 
-// A node with an affine transform to world space, whose linear part has the columns `axes`.
 typedef struct {
     const struct aiNode *node;
-    rbl_vec3 axes[3], origin;
+    rbl_affine to_world;
 } placement;
 
-static rbl_vec3 to_world(const placement *place, double x, double y, double z) {
-    return rbl_vec3_mul_add(rbl_vec3_mul_add(rbl_vec3_scale(place->axes[0], x), place->axes[1], y),
-                            place->axes[2], z);
-}
-
 // Multiplies the parent's transform by the node's own.
-static placement place_node(const placement *parent, const struct aiNode *node) {
+static placement place_node(const rbl_affine *parent, const struct aiNode *node) {
     const struct aiMatrix4x4 *m = &node->mTransformation;
-    return (placement){
-        .node = node,
-        .axes = {to_world(parent, m->a1, m->b1, m->c1), to_world(parent, m->a2, m->b2, m->c2),
-                 to_world(parent, m->a3, m->b3, m->c3)},
-        .origin = rbl_vec3_add(parent->origin, to_world(parent, m->a4, m->b4, m->c4))};
+    const rbl_affine own = {
+        .axes = {{m->a1, m->b1, m->c1}, {m->a2, m->b2, m->c2}, {m->a3, m->b3, m->c3}},
+        .origin = {m->a4, m->b4, m->c4}};
+    return (placement){.node = node, .to_world = rbl_affine_mul(parent, own)};
 }
 
 // Also grows `local`, the bounding box of the vertices in the node's own coordinates.
@@ -90,7 +83,8 @@ static char *add_vertices(const struct aiMesh *mesh, const placement *place, rbl
                           rbl_box *local) {
     for (unsigned v = 0; v < mesh->mNumVertices; v++) {
         const struct aiVector3D given = mesh->mVertices[v];
-        const rbl_vec3 at = rbl_vec3_add(place->origin, to_world(place, given.x, given.y, given.z));
+        const rbl_vec3 at =
+            rbl_affine_point(&place->to_world, (rbl_vec3){given.x, given.y, given.z});
         if (!isfinite(at.x + at.y + at.z)) {
             return g_strdup_printf("vertex %u is not finite", soup->vertices->len + 1);
         }
@@ -126,7 +120,8 @@ static char *add_faces(const struct aiMesh *mesh, bool obj, uint32_t first, bool
 }
 
 // Returns the names of the node's ancestors and its own. assimp makes up the name of the root,
-// unless that is a glTF scene's only node. The caller frees the result.
+// unless that is a glTF scene's only node, and adds nodes for FBX's pivots. The caller frees the
+// result.
 static char *object_name(const struct aiNode *node, rbl_mesh_format format) {
     if (format == RBL_STL) { // mesh_text.c escapes the name, and puts "_" before it
         const char *name = node->mName.data;
@@ -134,6 +129,9 @@ static char *object_name(const struct aiNode *node, rbl_mesh_format format) {
     }
     GString *path = g_string_new(NULL);
     for (; node; node = node->mParent) {
+        if (strstr(node->mName.data, "_$AssimpFbx$_") && path->len > 0) {
+            continue;
+        }
         if (node->mParent || (format >= RBL_GLTF && strcmp(node->mName.data, "ROOT") != 0)) {
             g_string_prepend(path, path->len > 0 ? "/" : "");
             g_string_prepend(path, node->mName.data);
@@ -145,8 +143,7 @@ static char *object_name(const struct aiNode *node, rbl_mesh_format format) {
 static char *add_node(const struct aiScene *scene, const placement *place, rbl_mesh_format format,
                       rbl_soup *soup, double *rounding) {
     const bool obj = format == RBL_OBJ;
-    const bool mirrored =
-        rbl_vec3_dot(place->axes[0], rbl_vec3_cross(place->axes[1], place->axes[2])) < 0;
+    const bool mirrored = rbl_affine_determinant(&place->to_world) < 0;
     if (!obj && place->node->mNumMeshes > 0) {
         g_autofree char *name = object_name(place->node, format);
         rbl_soup_start_object(soup, name ? name : "");
@@ -161,29 +158,31 @@ static char *add_node(const struct aiScene *scene, const placement *place, rbl_m
             fault = add_faces(mesh, obj, first, mirrored, soup);
         }
     }
-    if (local.low.x <= local.high.x && rbl_box_diagonal(local) > 0) {
-        *rounding = fmax(*rounding, 0x1p-24 * rbl_box_max_abs(local) / rbl_box_diagonal(local));
-    }
+    *rounding = fmax(*rounding, rbl_single_precision_error(local));
     return fault;
 }
 
 // Visits the nodes breadth first.
 static char *add_scene(const struct aiScene *scene, rbl_mesh_format format, rbl_soup *soup,
                        double *rounding) {
-    static const placement Z_UP = {.axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
-    static const placement Y_UP = {.axes = {{1, 0, 0}, {0, 0, 1}, {0, -1, 0}}};
-    g_autoptr(GArray) queue = RBL_NEW_LIST(placement);
-    if (scene->mRootNode) {
-        const placement root = place_node(format >= RBL_GLTF ? &Y_UP : &Z_UP, scene->mRootNode);
-        g_array_append_val(queue, root);
+    if (!scene->mRootNode) {
+        return NULL;
     }
-    char *fault = NULL;
+    placement root =
+        place_node(format >= RBL_GLTF ? &RBL_Y_UP_TO_Z_UP : &RBL_AFFINE_IDENTITY, scene->mRootNode);
+
+    // An FBX file's root has no transform of its own. Later versions of assimp give it one from the
+    // file's settings, so it is replaced and not multiplied.
+    char *fault =
+        format == RBL_FBX ? rbl_fbx_root_transform(scene->mMetaData, &root.to_world) : NULL;
+    g_autoptr(GArray) queue = RBL_NEW_LIST(placement);
+    g_array_append_val(queue, root);
     for (guint i = 0; !fault && i < queue->len; i++) {
         const placement place = g_array_index(queue, placement, i);
-        fault = queue->len > MAX_NODES ? g_strdup_printf("more than %d nodes", MAX_NODES)
-                                       : add_node(scene, &place, format, soup, rounding);
+        fault = queue->len > RBL_MAX_NODES ? g_strdup_printf("more than %d nodes", RBL_MAX_NODES)
+                                           : add_node(scene, &place, format, soup, rounding);
         for (unsigned k = 0; k < place.node->mNumChildren; k++) {
-            const placement child = place_node(&place, place.node->mChildren[k]);
+            const placement child = place_node(&place.to_world, place.node->mChildren[k]);
             g_array_append_val(queue, child);
         }
     }

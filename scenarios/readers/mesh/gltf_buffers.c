@@ -1,7 +1,10 @@
 #include "scenarios/readers/mesh/gltf_buffers.h"
 
-#include "scenarios/readers/mesh/mesh_file.h"
+#include "scenarios/readers/mesh/child.h"
+#include "scenarios/readers/mesh/gltf/document.h"
+#include "scenarios/readers/mesh/stages.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_BUFFERS = 1000 };
@@ -19,32 +22,48 @@ const rbl_key RBL_BUFFER_KEYS[] = {
     {0},
 };
 
-// Returns the distinct URIs in a glTF file, apart from embedded data and images. It stops at one
-// more than MAX_BUFFERS.
-static GPtrArray *buffer_uris(const char *bytes, size_t size) {
-    GPtrArray *uris = rbl_names_new();
-    g_autoptr(GRegex) pattern =
-        g_regex_new("\"uri\"\\s*:\\s*\"(?!data:)([^\"\\x00]{1,1000})\"", G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match_full(pattern, bytes, (gssize)size, 0, 0, &match, NULL);
-         g_match_info_matches(match) && uris->len <= MAX_BUFFERS; g_match_info_next(match, NULL)) {
-        g_autofree char *found = g_match_info_fetch(match, 1);
-        g_autoptr(GString) uri = g_string_new(found);
-        g_string_replace(uri, "\\/", "/", 0);
-        if (!rbl_matches("\\.(png|jpe?g|webp|ktx2?|dds|tga|bmp|gif|tiff?|avif|basis)$", uri->str) &&
-            !g_ptr_array_find_with_equal_func(uris, uri->str, g_str_equal, NULL)) {
-            g_ptr_array_add(uris, g_strdup(uri->str));
+// Runs in the child, and sends each URI with its terminating zero.
+static void send_uris(const rbl_input *mesh, FILE *to) {
+    g_autoptr(rbl_soup) unused = rbl_soup_new();
+    g_autoptr(GBytes) content =
+        rbl_mesh_text_prepare(mesh, rbl_mesh_format_of(mesh->path), unused, NULL);
+    if (content) {
+        g_autoptr(rbl_gltf) gltf = rbl_gltf_parse(content, NULL);
+        g_autoptr(GPtrArray) uris = rbl_gltf_buffer_uris(gltf);
+        for (guint i = 0; i < uris->len; i++) {
+            fwrite(uris->pdata[i], strlen(uris->pdata[i]) + 1, 1, to);
         }
     }
+}
+
+// Returns the distinct URIs of a glTF file's buffers. It stops at one more than MAX_BUFFERS. A
+// damaged file has none, and is refused when it is read.
+static GPtrArray *buffer_uris(const rbl_input *mesh) {
+    const rbl_child child = rbl_child_start(mesh->path, g_bytes_get_size(mesh->content));
+    if (child.id == 0) {
+        send_uris(mesh, child.pipe);
+        rbl_child_finish(child);
+    }
+    GPtrArray *uris = rbl_names_new();
+    char *uri = NULL;
+    size_t capacity = 0;
+    while (uris->len <= MAX_BUFFERS && getdelim(&uri, &capacity, '\0', child.pipe) > 0) {
+        if (!g_ptr_array_find_with_equal_func(uris, uri, g_str_equal, NULL)) {
+            g_ptr_array_add(uris, g_strdup(uri));
+        }
+    }
+    free(uri);
+    rbl_child_finish(child);
     return uris;
 }
 
 // A buffer must lie in the glTF file's folder or below it, so that a mesh from elsewhere cannot
 // pull an arbitrary file into the results.
 static bool add_buffer(const rbl_input *mesh, const char *uri, GPtrArray *records, GError **error) {
-    g_autofree char *relative = g_uri_unescape_string(uri, NULL);
+    g_autofree char *unescaped = g_uri_unescape_string(uri, NULL);
+    const char *relative = unescaped ? unescaped : uri; // some exporters leave a % as it is
     g_autofree char *shown = rbl_printable(uri);
-    if (!relative || strcmp(shown, uri) != 0 || g_path_is_absolute(relative) ||
+    if (strcmp(shown, uri) != 0 || g_path_is_absolute(relative) ||
         g_regex_match_simple("(^|[/\\\\])\\.\\.([/\\\\]|$)|:", relative, G_REGEX_RAW, 0)) {
         return rbl_refuse(
             error,
@@ -67,7 +86,7 @@ bool rbl_buffers_find(rbl_settings *settings, const rbl_input *mesh,
     if (size == 0 || value->present || rbl_mesh_format_of(mesh->path) < RBL_GLTF) {
         return true;
     }
-    g_autoptr(GPtrArray) uris = buffer_uris(g_bytes_get_data(mesh->content, NULL), size);
+    g_autoptr(GPtrArray) uris = buffer_uris(mesh);
     if (uris->len > 0) {
         *value = (rbl_value){.present = true, .records = rbl_records_new()};
         rbl_settings_bind(settings);

@@ -1,14 +1,9 @@
-// A damaged file can crash assimp, hang it or make it exhaust the memory. So assimp runs in a child
-// process under resource limits, and the triangles come back through a pipe.
+// Parses a mesh file in a limited child process, and gets its triangles back through a pipe.
+#include "scenarios/readers/mesh/child.h"
 #include "scenarios/readers/mesh/stages.h"
 
-#include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 // The child sends this header, and then the length and the items of each of the soup's arrays.
 // The objects' names follow, each with its terminating zero.
@@ -17,11 +12,9 @@ typedef struct {
     double rounding;
 } reply;
 
-const char *const RBL_MESH_FILE_NAMES[] = {[RBL_OBJ] = "mesh.obj",
-                                           [RBL_STL] = "mesh.stl",
-                                           [RBL_PLY] = "mesh.ply",
-                                           [RBL_GLTF] = "mesh.gltf",
-                                           [RBL_GLB] = "mesh.glb"};
+const char *const RBL_MESH_FILE_NAMES[] = {
+    [RBL_OBJ] = "mesh.obj", [RBL_STL] = "mesh.stl",   [RBL_PLY] = "mesh.ply",
+    [RBL_FBX] = "mesh.fbx", [RBL_GLTF] = "mesh.gltf", [RBL_GLB] = "mesh.glb"};
 
 rbl_mesh_format rbl_mesh_format_of(const char *path) {
     const char *extension = strrchr(path, '.');
@@ -42,27 +35,14 @@ static size_t total_bytes(const rbl_mesh_file *file) {
     return total;
 }
 
-static void limit_child(size_t input_bytes) {
-    const rlim_t seconds = 20 + input_bytes / 1000000;
-    setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds});
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-
-    // The memory limit comes on top of what is mapped already, which is terabytes under a
-    // sanitizer.
-    g_autofree char *pages = NULL;
-    if (g_file_get_contents("/proc/self/statm", &pages, NULL, NULL)) {
-        const rlim_t bytes = g_ascii_strtoull(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE) +
-                             ((rlim_t)4 << 30) + 64 * input_bytes;
-        setrlimit(RLIMIT_AS, &(struct rlimit){bytes, bytes});
-    }
-}
-
 // Runs in the child. If a write fails, the parent sees a short reply.
 static void send_reply(const rbl_mesh_file *file, GBytes *content, rbl_soup *soup, FILE *to) {
-    limit_child(total_bytes(file));
     reply header = {0};
-    const char *fault = rbl_assimp_read(content, rbl_mesh_format_of(file->input->path),
-                                        file->buffers, soup, &header.rounding);
+    const rbl_mesh_format format = rbl_mesh_format_of(file->input->path);
+    const char *fault =
+        format >= RBL_GLTF
+            ? rbl_gltf_read(content, format, file->buffers, soup, &header.rounding)
+            : rbl_assimp_read(content, format, file->buffers, soup, &header.rounding);
     g_strlcpy(header.fault, fault ? fault : "", sizeof header.fault);
     fwrite(&header, sizeof header, 1, to);
     GArray *arrays[] = {soup->vertices, soup->objects, soup->triangles};
@@ -75,7 +55,6 @@ static void send_reply(const rbl_mesh_file *file, GBytes *content, rbl_soup *sou
     for (guint i = 0; !fault && i < soup->object_names->len; i++) {
         fwrite(soup->object_names->pdata[i], strlen(soup->object_names->pdata[i]) + 1, 1, to);
     }
-    fclose(to);
 }
 
 static bool receive_array(FILE *from, GArray *array) {
@@ -101,32 +80,22 @@ static bool receive_names(FILE *from, rbl_soup *soup) {
 static bool read_in_child(const rbl_mesh_file *file, GBytes *content, rbl_soup *soup,
                           GError **error) {
     const char *path = file->input->path;
-    int pipe_ends[2] = {-1, -1};
-    const pid_t child = pipe(pipe_ends) == 0 ? fork() : -1;
-    if (child == 0) {
-        close(pipe_ends[0]);
-        close(STDERR_FILENO);
-        send_reply(file, content, soup, fdopen(pipe_ends[1], "wb"));
-        _exit(0);
+    const rbl_child child = rbl_child_start(path, total_bytes(file));
+    if (child.id == 0) {
+        send_reply(file, content, soup, child.pipe);
+        rbl_child_finish(child);
     }
-    if (child < 0) {
-        g_error("%s: cannot start a process to read it: %s", path, g_strerror(errno));
-    }
-    close(pipe_ends[1]);
-    FILE *from = fdopen(pipe_ends[0], "rb");
-    rbl_require_memory(from != NULL);
+    FILE *from = child.pipe;
     reply header = {0};
     const bool received = fread(&header, sizeof header, 1, from) == 1 &&
                           receive_array(from, soup->vertices) &&
                           receive_array(from, soup->objects) &&
                           receive_array(from, soup->triangles) && receive_names(from, soup);
-    fclose(from);
-    while (waitpid(child, NULL, 0) < 0 && errno == EINTR) {
-    }
+    rbl_child_finish(child);
     if (!received) {
         g_autofree char *fault = rbl_printable(header.fault);
         return rbl_refuse(error, "%s: %s", path,
-                          *fault ? fault : "damaged: assimp crashed on it, or did not finish");
+                          *fault ? fault : "damaged: the parser crashed on it, or did not finish");
     }
     if (header.rounding > 1e-5) {
         rbl_warn("%s: it is far from its own origin and is read in single precision, which moves "
@@ -139,9 +108,9 @@ static bool read_in_child(const rbl_mesh_file *file, GBytes *content, rbl_soup *
 rbl_soup *rbl_mesh_file_read(const rbl_mesh_file *file, GError **error) {
     const rbl_mesh_format format = rbl_mesh_format_of(file->input->path);
     if (format == RBL_NOT_A_MESH) {
-        return rbl_refuse_null(error,
-                               "%s: a mesh's name must end in .obj, .stl, .ply, .gltf or .glb",
-                               file->input->path);
+        return rbl_refuse_null(
+            error, "%s: a mesh's name must end in .obj, .stl, .ply, .fbx, .gltf or .glb",
+            file->input->path);
     }
     g_autoptr(rbl_soup) soup = rbl_soup_new();
     g_autoptr(GBytes) content = rbl_mesh_text_prepare(file->input, format, soup, error);

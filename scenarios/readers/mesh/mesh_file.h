@@ -1,10 +1,18 @@
-// Reads OBJ, STL, PLY and glTF files through assimp, which is given no access to the disk.
+// Reads OBJ, STL, PLY, FBX and glTF files. The parsers are given no access to the disk.
 #pragma once
 
 #include "scenarios/inputs.h"
 #include "scenarios/mesh/soup.h"
 
-typedef enum { RBL_NOT_A_MESH, RBL_OBJ, RBL_STL, RBL_PLY, RBL_GLTF, RBL_GLB } rbl_mesh_format;
+typedef enum {
+    RBL_NOT_A_MESH,
+    RBL_OBJ,
+    RBL_STL,
+    RBL_PLY,
+    RBL_FBX,
+    RBL_GLTF,
+    RBL_GLB
+} rbl_mesh_format;
 
 // Returns the format that the path's extension names, in any letter case.
 rbl_mesh_format rbl_mesh_format_of(const char *path);
@@ -15,5 +23,5 @@ typedef struct {
 } rbl_mesh_file;
 
 // Returns the file's triangles, of which there may be none, in a soup that the caller frees. Node
-// transforms are applied, and glTF's y axis becomes z.
+// transforms are applied, and glTF and FBX come out in metres with z up.
 rbl_soup *rbl_mesh_file_read(const rbl_mesh_file *file, GError **error);

@@ -197,6 +197,10 @@ static bool is_binary(GBytes *content, rbl_mesh_format format) {
         g_autoptr(GString) text = rbl_text_lines("", start, NULL);
         return text == NULL;
     }
+    if (format == RBL_FBX || format == RBL_GLTF) {
+        const char *magic = format == RBL_FBX ? "Kaydara FBX Binary" : "glTF";
+        return size >= strlen(magic) && memcmp(bytes, magic, strlen(magic)) == 0;
+    }
     return format == RBL_GLB ||
            (format == RBL_PLY && size > 0 && g_strstr_len(bytes, (gssize)size, "format binary"));
 }
@@ -247,19 +251,11 @@ static bool scan_text(scanner *in, char *text) {
 
 GBytes *rbl_mesh_text_prepare(const rbl_input *input, rbl_mesh_format format, rbl_soup *soup,
                               GError **error) {
-    static const char INSTANCING[] = "\"EXT_mesh_gpu_instancing\"";
-    gsize size = 0;
-    const char *bytes = g_bytes_get_data(input->content, &size);
-    if (format >= RBL_GLTF && size > 0 && memmem(bytes, size, INSTANCING, sizeof INSTANCING - 1)) {
-        return rbl_refuse_null(
-            error, "%s: assimp would leave out its %s instances; export it without them",
-            input->path, INSTANCING);
-    }
     if (is_binary(input->content, format)) {
         return format == RBL_STL ? trim_binary_stl(input, error) : g_bytes_ref(input->content);
     }
     g_autoptr(GString) text = rbl_text_lines(input->path, input->content, error);
-    if (!text || format == RBL_GLTF) {
+    if (!text || format == RBL_GLTF || format == RBL_FBX) {
         return text ? g_string_free_to_bytes(g_steal_pointer(&text)) : NULL;
     }
     g_autoptr(GPtrArray) words = g_ptr_array_new();

@@ -4,7 +4,9 @@
 
 #define X86 "Linux 6.1.0 x86_64"
 #define ARM "Linux 6.1.0 aarch64"
-#define STORED "GLib 2.74.6, Voro++ 0.4.6, METIS 5.1.0, Bullet 3.24, Jolt 5.5.0, assimp 5.2.5"
+#define STORED \
+    "GLib 2.74.6, Voro++ 0.4.6, METIS 5.1.0, Bullet 3.24, Jolt 5.5.0, assimp 5.2.5, " \
+    "Draco 1.5.5, meshoptimizer 0.18"
 
 typedef struct {
     const rbl_family *family;
@@ -14,6 +16,7 @@ typedef struct {
 static const subject OWN = {&rbl_voronoi_family, "clip", "solid.shape: statue\n"};
 static const subject PEER = {&rbl_voronoi_family, "voro++", "solid.shape: statue\n"};
 static const subject MESH = {&rbl_voronoi_family, "clip", "solid.mesh: \"1f/a.obj\"\n"};
+static const subject GLTF = {&rbl_voronoi_family, "clip", "solid.mesh: \"1f/a.glb\"\n"};
 static const subject HULL = {&rbl_voronoi_family, "clip", "solid.hull: \"1f/a.csv\"\n"};
 static const subject POINTS = {&rbl_voronoi_family, "clip", "sites.file: \"1f/a.csv\"\n"};
 static const subject ENGINE = {&rbl_demolition_family, "joints", "engine: bullet\ncluster: grid\n"};
@@ -62,6 +65,9 @@ static void only_a_library_that_the_trial_uses_explains_another_outcome(void **s
         {&PEER, "", "", "different"},
         {&MESH, ARM, STORED, "library"},
         {&MESH, X86, "assimp 6.0.0", "library"},
+        {&MESH, X86, "Draco 1.5.7", "different"},
+        {&GLTF, X86, "Draco 1.5.7", "library"},
+        {&GLTF, X86, "meshoptimizer 0.22", "library"},
         {&HULL, ARM, STORED, "library"},
         {&HULL, X86, "assimp 6.0.0, Qhull 8.0.2", "different"},
         {&ENGINE, ARM, STORED, "library"},

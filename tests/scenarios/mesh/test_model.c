@@ -176,12 +176,11 @@ static void refuses_with_the_place_and_cause(void **state) {
     assert_refused("t.obj", "", "t.obj:1: the mesh is empty");
     assert_refused("t.obj", TETRAHEDRON, "the mesh is empty");
     assert_refused("t.obj", TETRAHEDRON "f 1 2 3\nf 3 2 1\n", "the mesh is flat");
-    assert_refused("t.gltf", "{\"asset\":", "t.gltf: assimp cannot read it");
+    assert_refused("t.gltf", "{\"asset\":", "t.gltf: it is damaged, cut short or not glTF: line 2");
     assert_refused("t.stl", "solid\n" FACET("0 0 0", "0 1 0", "1 0 0"), "t.stl:8: cut short");
     assert_refused("t.ply", "ply\nformat ascii 1.0\nelement vertex 2\nend_header\n0 0 0\n",
                    "t.ply:5: cut short");
-    assert_refused("t.gltf", "[\"EXT_mesh_gpu_instancing\"]", "would leave out");
-    assert_refused("t.fbx", "", "must end in .obj");
+    assert_refused("t.3ds", "", "must end in .obj");
 }
 
 static void hulls_drop_inner_points(void **state) {
