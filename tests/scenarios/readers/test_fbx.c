@@ -1,9 +1,5 @@
 #include "tests/scenarios/readers/soups.h"
 
-#include <assimp/cexport.h>
-#include <assimp/cimport.h>
-#include <unistd.h>
-
 #define INT(name, value) "P: \"" name "\", \"int\", \"Integer\", \"\"," #value "\r\n"
 #define UNIT(centimetres) \
     "P: \"UnitScaleFactor\", \"double\", \"Number\", \"\"," #centimetres "\r\n"
@@ -62,22 +58,76 @@ static void assert_refused(GBytes *content, const char *words) {
     assert_contains(error->message, words);
 }
 
+// The properties of a binary record: each is a letter for its type, and then its little-endian
+// value.
+#define PROPERTIES(count, bytes) count, bytes, sizeof(bytes) - 1
+#define ID(byte) "L" byte "\0\0\0\0\0\0\0"
+#define TEXT(length, text) "S" length "\0\0\0" text
+
+// Starts a record, and returns the place of its end offset, which close_record fills in.
+static guint open_record(GByteArray *file, const char *name, guint32 count, const void *properties,
+                         guint32 size) {
+    const guint start = file->len;
+    const guint32 header[] = {0, count, size};
+    g_byte_array_append(file, (const guint8 *)header, sizeof header);
+    g_byte_array_append(file, &(guint8){(guint8)strlen(name)}, 1);
+    g_byte_array_append(file, (const guint8 *)name, (guint)strlen(name));
+    g_byte_array_append(file, properties, size);
+    return start;
+}
+
+static void close_record(GByteArray *file, guint start, bool has_children) {
+    if (has_children) {
+        open_record(file, "", 0, "", 0);
+    }
+    memcpy(file->data + start, &file->len, sizeof file->len);
+}
+
+static void add_record(GByteArray *file, const char *name, guint32 count, const void *properties,
+                       guint32 size) {
+    close_record(file, open_record(file, name, count, properties, size), false);
+}
+
+static void add_array(GByteArray *file, const char *name, guint8 type, const void *items,
+                      guint32 size) {
+    const guint32 header[] = {size / 4, 0, size}; // the count, no compression, and the length
+    g_autoptr(GByteArray) array = g_byte_array_append(g_byte_array_new(), &type, 1);
+    g_byte_array_append(array, (const guint8 *)header, sizeof header);
+    g_byte_array_append(array, items, size);
+    add_record(file, name, 1, array->data, array->len);
+}
+
+// The same tetrahedron, with no settings.
+static GBytes *binary_file(void) {
+    static const char MAGIC[] = "Kaydara FBX Binary  \0\x1a\0\xe8\x1c\0"; // ends in version 7400
+    static const float CORNERS[] = {0, 0, 0, 100, 0, 0, 0, 200, 0, 0, 0, 300};
+    static const int32_t FACES[] = {0, 2, -2, 0, 1, -4, 1, 2, -4, 2, 0, -4};
+    GByteArray *file = g_byte_array_append(g_byte_array_new(), (const guint8 *)MAGIC, sizeof MAGIC);
+    const guint header = open_record(file, "FBXHeaderExtension", 0, "", 0);
+    add_record(file, "FBXVersion", PROPERTIES(1, "I\xe8\x1c\0\0"));
+    close_record(file, header, true);
+    const guint objects = open_record(file, "Objects", 0, "", 0);
+    const guint geometry = open_record(
+        file, "Geometry", PROPERTIES(3, ID("\1") TEXT("\12", "\0\1Geometry") TEXT("\4", "Mesh")));
+    add_array(file, "Vertices", 'f', CORNERS, sizeof CORNERS);
+    add_array(file, "PolygonVertexIndex", 'i', FACES, sizeof FACES);
+    close_record(file, geometry, true);
+    const guint model = open_record(
+        file, "Model", PROPERTIES(3, ID("\2") TEXT("\13", "door\0\1Model") TEXT("\4", "Mesh")));
+    add_record(file, "Version", PROPERTIES(1, "I\xe8\0\0\0"));
+    close_record(file, model, true);
+    close_record(file, objects, true);
+    const guint connections = open_record(file, "Connections", 0, "", 0);
+    add_record(file, "C", PROPERTIES(3, TEXT("\2", "OO") ID("\2") ID("\0")));
+    add_record(file, "C", PROPERTIES(3, TEXT("\2", "OO") ID("\1") ID("\2")));
+    close_record(file, connections, true);
+    open_record(file, "", 0, "", 0);
+    return g_byte_array_free_to_bytes(file);
+}
+
 static void reads_binary_files(void **state) {
     (void)state;
-    g_autoptr(GBytes) text = ascii_file(UNIT(1), "");
-    const struct aiScene *scene = aiImportFileFromMemory(
-        g_bytes_get_data(text, NULL), (unsigned)g_bytes_get_size(text), 0, "fbx");
-
-    // assimp's FBX writer seeks, which fails in memory.
-    g_autofree char *path = NULL;
-    close(g_file_open_tmp(NULL, &path, NULL));
-    assert_int_equal(aiExportScene(scene, "fbx", path, 0), aiReturn_SUCCESS);
-    char *bytes = NULL;
-    gsize size = 0;
-    assert_true(g_file_get_contents(path, &bytes, &size, NULL));
-    unlink(path);
-    g_autoptr(GBytes) binary = g_bytes_new_take(bytes, size);
-    aiReleaseImport(scene);
+    g_autoptr(GBytes) binary = binary_file();
     assert_solid("T.FBX", binary, 1, (rbl_box){{0, -3, 0}, {1, 0, 2}});
     g_autoptr(GBytes) half = g_bytes_new_from_bytes(binary, 0, g_bytes_get_size(binary) / 2);
     assert_refused(half, "t.fbx: assimp cannot read it");
