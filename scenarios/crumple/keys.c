@@ -32,7 +32,7 @@ static const rbl_key KEYS[] = {
      .unit = "m", .min = 0.005, .max = 0.2, .fallback = "0.04", WITH_CARS},
     {KEY("panel.yield", yield), .help = "that sheet's yield stress", .unit = "Pa", .min = 1e5,
      .max = 1e8, .fallback = "1.5e6", WITH_CARS},
-    {KEY("body.mesh", mesh), .help = "an OBJ, STL, PLY or glTF file, in place of the car",
+    {KEY("body.mesh", mesh), .help = "an OBJ, STL, PLY, FBX or glTF file, in place of the car",
      WITH_CARS},
     {RBL_MESH_OBJECTS_KEY("body.objects", rbl_crumple_settings), .when = "body.mesh"},
     {RBL_MESH_SCALE_KEY("body.scale", rbl_crumple_settings), .when = "body.mesh"},
