@@ -82,6 +82,13 @@ test_exports_read_back_as_the_same_pieces() {
     jq '.buffers[0].uri = "the%20data.bin"' r/export/*-clip.gltf >model/apart.gltf
     exits 0 rubble run voronoi --input model/apart.gltf -a clip "${ONCE[@]}" -o apart
     near apart volume 26 1e-6
+    # JSON may escape the name too. Images and fallback buffers need not exist.
+    mv "model/the data.bin" "model/dé 1.bin"
+    jq -a '.buffers[0].uri = "dé%201.bin" | .images = [{uri: "../gone.exr"}] |
+        .buffers += [{uri: "gone.bin", extensions: {EXT_meshopt_compression: {fallback: true}}}]' \
+        model/apart.gltf >model/escaped.gltf
+    exits 0 rubble run voronoi --input model/escaped.gltf -a clip "${ONCE[@]}" -o escaped
+    near escaped volume 26 1e-6
     jq '.buffers[0].uri = "../other.bin"' model/apart.gltf >model/outside.gltf
     refuses "is not in its folder" run voronoi --input model/outside.gltf
 }
@@ -102,7 +109,7 @@ test_odd_meshes_are_broken_and_warned_of() {
     holds err "a wall of next to no thickness"
     near flush volume 26 1e-9
     { box 0 0 0 1 1 1; box 9000 9000 9000 9001 9001 9001; } >sparse.obj
-    exits 0 rubble run voronoi --input sparse.obj -a clip "${ONCE[@]}" -o sparse
+    exits 0 rubble run voronoi --input sparse.obj --set solid.scale=1 -a clip "${ONCE[@]}" -o sparse
     lacks err warning
     same "$(query sparse '.[0].fragments')" 100
 }
