@@ -183,8 +183,11 @@ static bool check_variable(const rbl_results *results, const rbl_word *word, boo
 
 // Returns the name as the results spell it, whatever its letter case. The caller frees its text.
 static rbl_word respell(const rbl_results *results, const rbl_word *word) {
+    if (!word) {
+        return (rbl_word){0};
+    }
     g_autoptr(GPtrArray) names = rbl_names_new();
-    for (guint i = 0; word && i < results->groups->len; i++) {
+    for (guint i = 0; i < results->groups->len; i++) {
         rbl_add_variable_names(names, rbl_results_group(results, i));
     }
     for (guint i = 0; i < names->len; i++) {
@@ -192,7 +195,7 @@ static rbl_word respell(const rbl_results *results, const rbl_word *word) {
             return (rbl_word){.text = g_strdup(names->pdata[i]), .place = word->place};
         }
     }
-    return word ? (rbl_word){.text = g_strdup(word->text), .place = word->place} : (rbl_word){0};
+    return (rbl_word){.text = g_strdup(word->text), .place = word->place};
 }
 
 // Whether an axis has a scale of numbers, and not rows, categories or shades.
