@@ -55,17 +55,18 @@ static bool copy_kept(rbl_brep_clipper *clipper, const rbl_brep *brep, uint32_t 
     }
     const double *heights = clipper->heights.items;
     uint32_t *remap = clipper->remap.items;
+    const rbl_brep unaliased = *brep;
     uint32_t vertices = 0;
-    for (uint32_t v = 0; v < brep->vertex_count; v++) {
+    for (uint32_t v = 0; v < unaliased.vertex_count; v++) {
         const uint32_t is_kept = heights[v] <= 0;
-        out->vertices.items[vertices] = brep->vertices[v];
+        out->vertices.items[vertices] = unaliased.vertices[v];
         remap[v] = vertices << 1 | is_kept;
         vertices += is_kept;
     }
     size_t whole = 0;
     size_t crossed = 0;
-    for (uint32_t i = 0; i < brep->edge_count; i++) {
-        const rbl_brep_edge edge = brep->edges[i];
+    for (uint32_t i = 0; i < unaliased.edge_count; i++) {
+        const rbl_brep_edge edge = unaliased.edges[i];
         const uint32_t from = remap[edge.from];
         const uint32_t to = remap[edge.to];
         out->edges.items[whole] = rbl_brep_edge_between(edge, from >> 1, to >> 1);
@@ -231,6 +232,7 @@ bool rbl_brep_clip(rbl_brep_clipper *clipper, rbl_brep *brep, const rbl_clip_pla
         return false;
     }
     const side_counts found = classify(clipper, brep, plane);
+    clipper->tied |= found.behind + found.ahead < brep->vertex_count;
     if (found.behind == 0 || found.ahead == 0) {
         if (found.behind == 0) {
             *brep = (rbl_brep){.next_face = brep->next_face};

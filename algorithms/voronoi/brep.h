@@ -51,6 +51,8 @@ typedef struct {
     // rounding can multiply them. Cropping to a box needs none resolved, and leaves it 0.
     size_t edge_limit;
 
+    bool tied; // a clip has found a vertex in its plane; the caller resets it
+
     RBL_ARRAY(double) heights;              // each vertex's signed distance from the plane
     RBL_ARRAY(uint32_t) remap;              // twice each vertex's new index, plus 1 if it is kept
     RBL_ARRAY(uint32_t) table;              // first the crossed edges, then a hash table of faces
@@ -69,6 +71,11 @@ bool rbl_brep_clip(rbl_brep_clipper *clipper, rbl_brep *brep, const rbl_clip_pla
 // crossings, and reserves room in `out` to close them all.
 bool rbl_brep_resolve_coplanar(rbl_brep_clipper *clipper, const rbl_brep *brep,
                                const rbl_clip_plane *plane, rbl_brep_buffer *out);
+
+// After the last clip, removes the faces that are left lying back to back with a cap. A B-rep that
+// is in neither buffer has no cap, and is left alone.
+void rbl_brep_remove_flaps(const rbl_brep_clipper *clipper, rbl_brep *brep,
+                           rbl_brep_buffer buffers[2]);
 
 // For double buffering: returns a buffer that does not hold the B-rep.
 static inline rbl_brep_buffer *rbl_brep_spare_buffer(const rbl_brep *brep,

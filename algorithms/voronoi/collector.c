@@ -109,6 +109,7 @@ bool rbl_collector_add(rbl_collector *collector, uint32_t thread, const rbl_mesh
     }
     rbl_vec3 *vertices = (rbl_vec3 *)(stored + 1);
     if (!transform_to_world(&stored->fragment, vertices, mesh, collector->domain, origin)) {
+        tally->tied = true;
         return true;
     }
     arena->used += bytes;
@@ -127,8 +128,9 @@ bool rbl_collector_add(rbl_collector *collector, uint32_t thread, const rbl_mesh
     for (uint32_t f = 0; f < mesh->face_count; previous = mesh->faces[f++].across) {
         links += (mesh->faces[f].across > (int32_t)site) & (mesh->faces[f].across != previous);
     }
-    stored->rank = tally->count;
-    *tally = (rbl_site_tally){.count = tally->count + 1, .part = part, .links = links};
+    stored->rank = tally->count++;
+    tally->part = part;
+    tally->links = links;
     return RBL_PUSH(collector->domain->context.memory, arena->fragments, stored);
 }
 

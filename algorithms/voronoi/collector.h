@@ -18,6 +18,10 @@ typedef struct {
     uint32_t count; // of fragments
     uint32_t part;  // of the latest fragment
     uint32_t links; // an upper bound on its links to later sites, if each has one fragment
+
+    // Its cell met the solid within the tolerance of a vertex, or lost a piece with no thickness.
+    // Its faces and those of its neighbours may then not cover the same parts of their bisectors.
+    bool tied;
 } rbl_site_tally;
 
 typedef struct {

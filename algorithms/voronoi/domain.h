@@ -40,6 +40,10 @@ static inline rbl_clip_plane rbl_box_side_plane(rbl_box box, uint32_t side) {
 bool rbl_face_lies_in_plane(const rbl_clip_plane *plane, const rbl_mesh *mesh, rbl_face face,
                             double epsilon);
 
+// Returns the tag of the solid's surface where a fragment's face lies in it. The fragment is in
+// world coordinates.
+int32_t rbl_surface_tag_at(const rbl_domain *domain, const rbl_mesh *fragment, rbl_face face);
+
 // Returns the number of threads to use. On few sites they cost more than they save.
 static inline int32_t rbl_domain_threads(const rbl_domain *domain, size_t sites) {
     return sites < 96 ? 1 : domain->context.threads;

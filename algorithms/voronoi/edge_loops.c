@@ -3,6 +3,7 @@
 #include "algorithms/voronoi/polygonizer.h"
 
 #include "algorithms/core/union_find.h"
+#include "algorithms/core/weld.h"
 
 #include <string.h>
 
@@ -30,12 +31,33 @@ static size_t hash_slot(const rbl_polygonizer *polygonizer, uint32_t vertex, uin
            (polygonizer->table.count - 1);
 }
 
+// Merges close vertices of one part even if no edge joins them, as where a hole touches its
+// outline.
+static bool weld_close_vertices(rbl_polygonizer *polygonizer, const rbl_brep *brep) {
+    rbl_memory *memory = polygonizer->faces.memory;
+    uint32_t *parts = RBL_NEW(memory, uint32_t, brep->vertex_count);
+    uint32_t *welded = RBL_NEW(memory, uint32_t, brep->vertex_count);
+    const bool ok =
+        parts && welded &&
+        rbl_weld(memory, brep->vertices, brep->vertex_count, polygonizer->shortest_edge, welded);
+    for (uint32_t i = 0; ok && i < brep->edge_count; i++) {
+        parts[brep->edges[i].from] = parts[brep->edges[i].to] = brep->edges[i].part;
+    }
+    for (uint32_t v = 0; ok && v < brep->vertex_count; v++) {
+        if (parts[v] == parts[welded[v]]) {
+            rbl_union_find_unite(polygonizer->merged.items, v, welded[v]);
+        }
+    }
+    RBL_FREE(memory, parts, welded);
+    return ok;
+}
+
 static bool collapse_short_edges(rbl_polygonizer *polygonizer, const rbl_brep *brep) {
     if (!RBL_RESIZE(polygonizer->faces.memory, polygonizer->merged, brep->vertex_count) ||
         !RBL_RESERVE(polygonizer->faces.memory, polygonizer->edges, brep->edge_count)) {
         return false;
     }
-    const double shortest = polygonizer->domain->tolerance / 2;
+    const double shortest = polygonizer->shortest_edge;
     uint32_t *merged = polygonizer->merged.items;
     rbl_union_find_init(merged, brep->vertex_count);
     for (const rbl_brep_edge *edge = brep->edges; edge < brep->edges + brep->edge_count; edge++) {
@@ -43,6 +65,9 @@ static bool collapse_short_edges(rbl_polygonizer *polygonizer, const rbl_brep *b
             shortest * shortest) {
             rbl_union_find_unite(merged, edge->from, edge->to);
         }
+    }
+    if (shortest > polygonizer->domain->tolerance && !weld_close_vertices(polygonizer, brep)) {
+        return false;
     }
     rbl_union_find_flatten(merged, brep->vertex_count);
 

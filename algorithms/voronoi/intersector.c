@@ -193,6 +193,7 @@ bool rbl_intersect_cell(rbl_intersector *self, const rbl_brep *solid, const rbl_
                         uint32_t plane_count, uint32_t site) {
     rbl_brep brep = *solid;
     bool ok = true;
+    self->clipper.tied = false;
     self->clipper.planes = planes;
     self->clipper.first_cap = brep.next_face;
     self->clipper.edge_limit = 16 * ((size_t)brep.edge_count + 16 * (size_t)plane_count);
@@ -201,7 +202,11 @@ bool rbl_intersect_cell(rbl_intersector *self, const rbl_brep *solid, const rbl_
                            rbl_brep_spare_buffer(&brep, self->buffers));
     }
     self->clipper.edge_limit = 0;
-    ok = ok && rbl_polygonize(&self->polygonizer, &brep, planes, plane_count);
+    if (ok && self->clipper.tied) {
+        rbl_brep_remove_flaps(&self->clipper, &brep, self->buffers);
+    }
+    ok = ok && rbl_polygonize(&self->polygonizer, &brep, planes, plane_count, self->clipper.tied);
+    self->collector->tallies.items[site].tied = self->clipper.tied || self->polygonizer.repairs;
     rbl_mesh mesh = rbl_mesh_view(&self->polygonizer.faces);
     mesh.vertices = brep.vertices;
     mesh.vertex_count = brep.vertex_count;

@@ -1,5 +1,5 @@
 // Lists the fragments in the order of their sites, and links the usual case: two sites with one
-// fragment each. split_links.c handles the rest.
+// fragment each and no ties. split_links.c handles the rest.
 //
 // A prefix sum over the sites gives each its range of fragments and of links. The earlier site of a
 // pair measures their link, so threads write straight into the output without locks.
@@ -7,7 +7,7 @@
 
 typedef struct {
     uint32_t fragment, link; // the indices of a site's first fragment and first link
-    uint32_t single_part;    // 1 + the part of its fragment if it has just one, or else 0
+    uint32_t single_part;    // 1 + the part of its fragment if the site is simple, or else 0
 } site_offsets;
 
 // The writes are scattered over the output, so their cache lines are prefetched.
@@ -25,17 +25,19 @@ static void prefetch_ahead(const site_offsets *offsets, rbl_stored_fragment *con
     }
 }
 
-// A cell that only grazes the solid has no fragment, so a face toward it is really an outer face.
+// A cell that only grazes the solid has no fragment, so a face toward it is really a part of the
+// solid's surface.
 static void retag_empty_neighbours(const rbl_collector *collector, rbl_stored_fragment *stored) {
     for (uint32_t f = 0; f < stored->fragment.mesh.face_count; f++) {
         int32_t *across = &stored->faces[f].across;
         if (*across >= 0 && collector->tallies.items[*across].count == 0) {
-            *across = RBL_OUTSIDE;
+            *across =
+                rbl_surface_tag_at(collector->domain, &stored->fragment.mesh, stored->faces[f]);
         }
     }
 }
 
-// Writes the fragment's links to later sites that have one fragment, and returns their number.
+// Writes the fragment's links to later sites that are simple, and returns their number.
 static uint32_t link_to_later_sites(const rbl_collector *collector, const site_offsets *offsets,
                                     const rbl_fragment *fragment, rbl_link *links) {
     const rbl_mesh *mesh = &fragment->mesh;
@@ -129,10 +131,11 @@ bool rbl_list_and_link(const rbl_collector *collector, rbl_fragments *out) {
     bool some_split = false;
     for (uint32_t i = 0; i < sites; i++) {
         offsets[i + 1].fragment = offsets[i].fragment + tallies[i].count;
-        offsets[i + 1].link = offsets[i].link + (tallies[i].count == 1 ? tallies[i].links : 0);
-        offsets[i].single_part = tallies[i].count == 1 ? tallies[i].part + 1 : 0;
+        const bool simple = rbl_site_is_simple(&tallies[i]);
+        offsets[i + 1].link = offsets[i].link + (simple ? tallies[i].links : 0);
+        offsets[i].single_part = simple ? tallies[i].part + 1 : 0;
         some_empty |= tallies[i].count == 0;
-        some_split |= tallies[i].count > 1;
+        some_split |= tallies[i].count > 0 && !simple;
     }
     const bool ok = RBL_RESIZE(memory, out->fragments, offsets[sites].fragment) &&
                     RBL_RESIZE(memory, out->links, offsets[sites].link);

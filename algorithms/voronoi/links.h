@@ -7,7 +7,12 @@
 // Fills `out` with the collector's fragments and their links. Returns false if memory ran out.
 bool rbl_list_and_link(const rbl_collector *collector, rbl_fragments *out);
 
-// Adds the links between sites of which at least one has several fragments, and sorts all links.
+// Whether a site has one fragment, whose faces surely match those of its neighbours.
+static inline bool rbl_site_is_simple(const rbl_site_tally *tally) {
+    return tally->count == 1 && !tally->tied;
+}
+
+// Adds the links between sites of which at least one is not simple, and sorts all links.
 // Returns false if memory ran out.
 bool rbl_link_split_cells(const rbl_collector *collector, rbl_fragments *out);
 

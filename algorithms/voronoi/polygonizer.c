@@ -106,7 +106,7 @@ static bool fill_cap(rbl_polygonizer *self, const rbl_brep *brep, rbl_brep_loop 
                                      .normal = plane->normal,
                                      .tolerance = self->domain->tolerance,
                                      .across = plane->across};
-        ok = rbl_triangulate(&self->triangulator, &polygon, &self->faces) &&
+        ok = rbl_fill_outline(self, &polygon) &&
              RBL_RESERVE(self->faces.memory, self->origins, self->faces.faces.count);
         while (ok && self->origins.count < self->faces.faces.count) {
             self->origins.items[self->origins.count++] =
@@ -114,6 +114,25 @@ static bool fill_cap(rbl_polygonizer *self, const rbl_brep *brep, rbl_brep_loop 
         }
     }
     return ok;
+}
+
+// Fills a cap. In a repair, a folded one is filled again without its strips of zero width.
+static bool fill_cap_flat(rbl_polygonizer *self, const rbl_brep *brep, rbl_brep_loop *cap,
+                          uint32_t count, const rbl_clip_plane *plane) {
+    const size_t faces = self->faces.faces.count;
+    const size_t corners = self->faces.corners.count;
+    self->folded = false;
+    const bool ok = fill_cap(self, brep, cap, count, plane);
+    if (!ok || !self->folded || !self->repairs) {
+        return ok;
+    }
+    self->faces.faces.count = self->origins.count = faces;
+    self->faces.corners.count = corners;
+    self->lost_edges = true;
+    self->folded = false;
+    return rbl_remove_cap_strips(self, cap, count) &&
+           (self->retraced.count == 0 ||
+            fill_cap(self, brep, self->retraced.items, (uint32_t)self->retraced.count, plane));
 }
 
 // Numbers the union-find's sets from 0, and replaces each origin's loop id with that number.
@@ -125,11 +144,13 @@ static void number_shells(rbl_polygonizer *self) {
     }
 }
 
-bool rbl_polygonize(rbl_polygonizer *self, const rbl_brep *brep, const rbl_clip_plane *planes,
-                    uint32_t plane_count) {
+// Does the work of rbl_polygonize, and leaves `folded` set if any cap is still folded.
+static bool make_faces(rbl_polygonizer *self, const rbl_brep *brep, const rbl_clip_plane *planes,
+                       uint32_t plane_count) {
     rbl_mesh_clear(&self->faces);
     self->origins.count = 0;
     self->shell_count = 0;
+    self->lost_edges = self->folded = false;
     if (brep->edge_count == 0) {
         return true;
     }
@@ -137,15 +158,48 @@ bool rbl_polygonize(rbl_polygonizer *self, const rbl_brep *brep, const rbl_clip_
     rbl_brep_loop *caps = self->caps.items;
     const uint32_t count = (uint32_t)self->caps.count;
     rbl_sort(caps, count, sizeof *caps, compare_loops);
+    bool any_folded = false;
     for (uint32_t begin = 0, end = 0; ok && begin < count; begin = end) {
         while (end < count && caps[end].face == caps[begin].face &&
                caps[end].part == caps[begin].part) {
             end++;
         }
-        ok = fill_cap(self, brep, caps + begin, end - begin, &planes[caps[begin].face]);
+        ok = fill_cap_flat(self, brep, caps + begin, end - begin, &planes[caps[begin].face]);
+        any_folded |= self->folded;
     }
+    self->folded = any_folded;
     if (ok) {
         number_shells(self);
+    }
+    return ok && (!self->lost_edges || rbl_split_shells(self));
+}
+
+static bool has_tiny_edge(const rbl_brep *brep, double tolerance) {
+    const double tiny = 4096 * tolerance;
+    bool found = false;
+    for (uint32_t i = 0; !found && i < brep->edge_count; i++) {
+        found = rbl_vec3_distance_squared(brep->vertices[brep->edges[i].from],
+                                          brep->vertices[brep->edges[i].to]) <= tiny * tiny;
+    }
+    return found;
+}
+
+bool rbl_polygonize(rbl_polygonizer *self, const rbl_brep *brep, const rbl_clip_plane *planes,
+                    uint32_t plane_count, bool tied) {
+    const double tolerance = self->domain->tolerance;
+    self->repairs = false;
+    self->shortest_edge = tolerance / 2;
+    bool ok = make_faces(self, brep, planes, plane_count);
+
+    // A fold with no sign of a tie comes from a solid that intersects itself, which is past repair.
+    self->repairs = self->folded && (tied || has_tiny_edge(brep, tolerance));
+
+    // At a near tie, loops cross only along very short edges. So longer ones are collapsed while a
+    // cap stays folded. If that does not help, the last pass restores the result of the first.
+    static const double SHORTEST_EDGES[] = {0.5, 8, 128, 0.5}; // in units of the tolerance
+    for (size_t i = 0; ok && self->repairs && self->folded && i < RBL_COUNT(SHORTEST_EDGES); i++) {
+        self->shortest_edge = SHORTEST_EDGES[i] * tolerance;
+        ok = make_faces(self, brep, planes, plane_count);
     }
     return ok;
 }

@@ -28,22 +28,37 @@ typedef struct {
     RBL_ARRAY(rbl_face_origin) origins; // for each face
     uint32_t shell_count;
 
+    bool repairs; // a cap came out folded at a near tie, so the result is that of a repair
+
     // Scratch.
+    double shortest_edge; // shorter ones are collapsed; above the tolerance, it also welds
+    bool folded;          // some triangles of the current cap face backwards
+    bool lost_edges;      // some edges of the caps' loops may have no cap face
     rbl_triangulator triangulator;
     rbl_bvh outlines;
     RBL_ARRAY(rbl_brep_edge) edges;
     RBL_ARRAY(uint32_t) merged, table, corners, loop_of, shell_of;
-    RBL_ARRAY(rbl_brep_loop) caps;
+    RBL_ARRAY(rbl_brep_loop) caps, retraced;
     RBL_ARRAY(rbl_polygon_loop) loops;
 } rbl_polygonizer;
 
-// Sets the result. The B-rep's last `plane_count` caps lie in `planes`. Returns false if memory ran
-// out.
+// Sets the result. The B-rep's last `plane_count` caps lie in `planes`, and `tied` says whether
+// a vertex lay in one of those. Returns false if memory ran out.
 bool rbl_polygonize(rbl_polygonizer *self, const rbl_brep *brep, const rbl_clip_plane *planes,
-                    uint32_t plane_count);
+                    uint32_t plane_count, bool tied);
 
 // The first half of rbl_polygonize, which traces the edge loops. Loops of the solid's own faces go
 // to `faces`. Those of caps go to `caps`, with their plane's index as `face`. `shell_of` becomes a
 // union-find over the loops' ids, and each origin holds such an id.
 bool rbl_trace_edge_loops(rbl_polygonizer *polygonizer, const rbl_brep *brep,
                           const rbl_clip_plane *planes, uint32_t plane_count);
+
+// Appends the faces of one outline and its holes, and may set `folded` and `lost_edges`.
+bool rbl_fill_outline(rbl_polygonizer *self, const rbl_polygon *polygon);
+
+// Sets `retraced` to the loops of one cap, less each pair of opposite half-edges.
+bool rbl_remove_cap_strips(rbl_polygonizer *self, const rbl_brep_loop *cap, uint32_t count);
+
+// The last step of rbl_polygonize if `lost_edges` is set. It splits each shell into the sets of
+// faces that edges still connect.
+bool rbl_split_shells(rbl_polygonizer *self);

@@ -143,6 +143,21 @@ bool rbl_face_lies_in_plane(const rbl_clip_plane *plane, const rbl_mesh *mesh, r
     return flat;
 }
 
+// Clipping by planes finds the edge between two of them only to within tolerance / angle. Where
+// they have different tags and almost coincide, that would move area from one tag to the other. The
+// general path has no such error, since it keeps the solid's own edges.
+static bool blurs_tags(const rbl_domain *domain, const rbl_clip_plane *plane) {
+    const double least_angle = 1e-4;
+    for (size_t i = 0; i < domain->planes.count; i++) {
+        const rbl_clip_plane *known = &domain->planes.items[i];
+        if (known->across != plane->across &&
+            rbl_vec3_distance_squared(known->normal, plane->normal) < least_angle * least_angle) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Adds the face's plane, unless it is known. Returns false if the face shows that the solid is not
 // an intersection of half-spaces with one tag each.
 static bool add_plane(rbl_domain *domain, const rbl_mesh *mesh, rbl_face face, double epsilon) {
@@ -161,9 +176,9 @@ static bool add_plane(rbl_domain *domain, const rbl_mesh *mesh, rbl_face face, d
     const rbl_clip_plane plane = {.normal = rbl_vec3_unit(area),
                                   .point = rbl_mesh_corner(mesh, face, 0),
                                   .across = face.across};
-    bool supports = domain->planes.count < domain->planes.capacity &&
-                    domain->planes.count < MAX_PLANES &&
-                    rbl_face_lies_in_plane(&plane, mesh, face, epsilon);
+    bool supports =
+        domain->planes.count < domain->planes.capacity && domain->planes.count < MAX_PLANES &&
+        rbl_face_lies_in_plane(&plane, mesh, face, epsilon) && !blurs_tags(domain, &plane);
     for (uint32_t v = 0; supports && v < mesh->vertex_count; v++) {
         supports = rbl_clip_plane_distance(&plane, mesh->vertices[v]) <= epsilon;
     }
@@ -209,4 +224,47 @@ rbl_status rbl_domain_find_planes(rbl_domain *domain, const uint32_t *parts) {
         domain->planes.count = 0;
     }
     return RBL_OK;
+}
+
+// Tags --------------------------------------------------------------------------------------------
+
+// Returns how far a point is from a convex face's plane, or beyond one of its edges if that is
+// more.
+static double distance_to_face(const rbl_mesh *mesh, rbl_face face, rbl_vec3 point) {
+    const rbl_vec3 normal = rbl_vec3_unit(rbl_face_area(mesh, face));
+    rbl_vec3 from = rbl_mesh_corner(mesh, face, face.count - 1);
+    double distance = fabs(rbl_vec3_dot(normal, rbl_vec3_sub(point, from)));
+    for (uint32_t k = 0; k < face.count; k++) {
+        const rbl_vec3 to = rbl_mesh_corner(mesh, face, k);
+        const rbl_vec3 outward = rbl_vec3_unit(rbl_vec3_cross(rbl_vec3_sub(to, from), normal));
+        distance = rbl_max(distance, rbl_vec3_dot(outward, rbl_vec3_sub(point, from)));
+        from = to;
+    }
+    return rbl_max(distance, sqrt(rbl_box_distance_squared(rbl_face_bounds(mesh, face), point)));
+}
+
+int32_t rbl_surface_tag_at(const rbl_domain *domain, const rbl_mesh *fragment, rbl_face face) {
+    const rbl_mesh solid = rbl_mesh_view(&domain->solid);
+    uint32_t alike = 1;
+    while (alike < solid.face_count && solid.faces[alike].across == solid.faces[0].across) {
+        alike++;
+    }
+    int32_t tag = solid.faces[0].across;
+    if (alike == solid.face_count) {
+        return tag;
+    }
+    rbl_vec3 centre = {0};
+    for (uint32_t k = 0; k < face.count; k++) {
+        const rbl_vec3 at = rbl_world_to_domain(&domain->frame, rbl_mesh_corner(fragment, face, k));
+        centre = rbl_vec3_mul_add(centre, at, 1.0 / face.count);
+    }
+    double least = INFINITY;
+    for (uint32_t f = 0; f < solid.face_count; f++) {
+        const double distance = distance_to_face(&solid, solid.faces[f], centre);
+        if (distance < least) {
+            least = distance;
+            tag = solid.faces[f].across;
+        }
+    }
+    return tag;
 }

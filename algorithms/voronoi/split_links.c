@@ -1,8 +1,13 @@
-// Links the fragments of cells that a concave solid has split into several pieces.
+// Links the fragments of cells that a concave solid has split into several pieces, and those of
+// cells with ties.
 //
 // The faces on the bisector of two sites are gathered from both sides. Each face on the side with
 // more fragments is then shared among the fragments opposite it: whole if only one is near, and by
 // polygon overlap if several are.
+//
+// That shortcut assumes that something lies opposite every part of a face. At a tie it may not:
+// where a bisector grazes the solid's surface, one cell can have a face on it while the other has
+// dropped the sliver opposite. So after a tie, every face is measured by polygon overlap.
 #include "algorithms/core/bvh.h"
 #include "algorithms/core/face_overlap.h"
 #include "algorithms/core/sort.h"
@@ -19,6 +24,7 @@ typedef struct {
     RBL_ARRAY(contact) contacts;
     rbl_bvh tree;          // of the opposite faces, if they belong to several fragments
     rbl_box single_bounds; // their AABB, if they belong to one
+    bool tied;             // either cell has a tie, so `tree` is always used
 } linker;
 
 // The faces on one side of a bisector, and the number of fragments that they belong to.
@@ -59,7 +65,7 @@ static bool gather_contacts(linker *self) {
         for (uint32_t f = 0; f < fragment->mesh.face_count; f++) {
             const uint32_t other = (uint32_t)fragment->mesh.faces[f].across;
             if (fragment->mesh.faces[f].across < 0 ||
-                (tallies[site].count == 1 && tallies[other].count == 1)) {
+                (rbl_site_is_simple(&tallies[site]) && rbl_site_is_simple(&tallies[other]))) {
                 continue;
             }
             const contact found = {.early = site < other ? site : other,
@@ -89,7 +95,7 @@ static rbl_box padded_bounds(const linker *self, const contact *at) {
 }
 
 static bool index_faces(linker *self, side faces) {
-    if (faces.fragments == 1) {
+    if (faces.fragments == 1 && !self->tied) {
         self->single_bounds = RBL_EMPTY_BOX;
         for (size_t i = 0; i < faces.count; i++) {
             self->single_bounds =
@@ -137,13 +143,12 @@ static bool link_face(linker *self, const contact *own, side other, rbl_vec3 nor
     const rbl_face face = mesh->faces[own->face];
     const rbl_bvh_query start = {.tree = &self->tree, .box = rbl_face_bounds(mesh, face)};
 
-    // Find whether no fragment, one or several lie opposite. Even a single one may be far away, if
-    // the sliver that was opposite this face has been dropped.
+    // Find whether no fragment, one or several lie opposite.
     const contact *only = NULL;
-    if (other.fragments == 1 && rbl_boxes_overlap(start.box, self->single_bounds)) {
+    if (!self->tied && other.fragments == 1 && rbl_boxes_overlap(start.box, self->single_bounds)) {
         only = other.contacts;
     }
-    bool several = false;
+    bool several = self->tied;
     rbl_bvh_query query = start;
     for (uint32_t i = 0; other.fragments > 1 && !several && rbl_bvh_query_next(&query, &i);) {
         several = only && only->fragment != other.contacts[i].fragment;
@@ -170,6 +175,8 @@ static bool link_sides(linker *self, side early, side late) {
     const side other = from_early ? late : early;
     const rbl_vec3 normal =
         rbl_link_normal(self->collector, early.contacts->early, early.contacts->late);
+    const rbl_site_tally *tallies = self->collector->tallies.items;
+    self->tied = tallies[early.contacts->early].tied || tallies[early.contacts->late].tied;
     bool ok = index_faces(self, other);
     for (size_t i = 0; ok && i < measured.count; i++) {
         ok = link_face(self, &measured.contacts[i], other,
