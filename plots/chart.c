@@ -179,6 +179,14 @@ static rbl_chart_value own_height(const rbl_chart *chart, guint series, guint in
                        rbl_point_at(rbl_series_at(chart, series - 1)->points, index)->y.value);
 }
 
+// The label of a heat map's x axis explains its cells, and is too long for a heading.
+static const char *x_heading(const rbl_chart *chart) {
+    if (chart->kind != RBL_CHART_HEAT_MAP) {
+        return chart->x.label;
+    }
+    return chart->x.scale == RBL_SCALE_LOG ? "ratio" : "value";
+}
+
 rbl_sheet *rbl_chart_sheet(const rbl_chart *chart) {
     const bool has_x = chart->kind != RBL_CHART_BARS;
     const bool has_y = chart->kind != RBL_CHART_RANKING && chart->kind != RBL_CHART_HEAT_MAP;
@@ -189,9 +197,7 @@ rbl_sheet *rbl_chart_sheet(const rbl_chart *chart) {
                              RBL_NAME_COLUMN);
     }
     if (has_x) {
-        add_value_columns(sheet, chart->kind != RBL_CHART_HEAT_MAP ? chart->x.label
-                                 : chart->x.scale == RBL_SCALE_LOG ? "ratio"
-                                                                   : "value");
+        add_value_columns(sheet, x_heading(chart));
     }
     if (has_y) {
         add_value_columns(sheet, chart->y.label);
