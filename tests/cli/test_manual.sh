@@ -58,7 +58,7 @@ test_the_figure_file() {
     run_page "$TOP/docs/figures.md"
     blocks_of yaml "$TOP/docs/figures.md" >paper.yaml
     exits 0 rubble figures paper.yaml
-    same "$(cd results/demo/figures && ls growth.pdf overview.pdf city.png tables/times.tex | wc -l)" 4
+    ls results/demo/figures/{growth.pdf,overview.pdf,city.png}
     holds results/demo/figures/tables/times.tex "The worst hit on the city."
 }
 
