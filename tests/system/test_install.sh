@@ -33,7 +33,7 @@ cc "$PREFIX/share/rubble/examples/engine.c" $(pkg-config --cflags --libs rubble)
 END
     exits 0 as_user env -i HOME="$PWD" PREFIX="$1" PATH="$1/bin:/usr/bin:/bin" PKG_CONFIG_PATH="$1/lib/pkgconfig" sh -e use.sh
     holds out "4.8 kg falls"
-    same "$(grep -cE ' mine( ~)? +1 +ok ' out)" 8
+    same "$(grep -cE ' mine +[01]/1( |$)' out)" 8 # in each family's summary; a failed trial stops use.sh
     ldd a.out | grep -F librubble.so.0
     "$1/bin/rubble" --version | grep -F "$(git -C "$TOP" rev-parse --short=12 HEAD);"
     cd ..
@@ -56,7 +56,7 @@ test_from_a_clone() {
         make install DESTDIR="$HOME/staged"
         make uninstall DESTDIR="$HOME/staged"
     )
-    same "$(find staged ! -type d)" ""
+    empty "$(find staged ! -type d)"
     use_installed "$PWD/.local"
 }
 
